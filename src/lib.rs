@@ -1,0 +1,8 @@
+//! The code behind the `lagwatch` binary. This library target serves tests and fuzzing, and promises nothing.
+//!
+//! Data flows one way; docs/architecture.md gives the order in which modules may import each other.
+#![doc(hidden)]
+#![warn(clippy::unwrap_used)]
+
+pub mod model;
+pub mod telemetry;

@@ -1,0 +1,5 @@
+//! Plain data, shared by every other module.
+
+mod address;
+
+pub use address::{Address, AddressError};
