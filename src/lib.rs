@@ -4,5 +4,6 @@
 #![doc(hidden)]
 #![warn(clippy::unwrap_used)]
 
+pub mod config;
 pub mod model;
 pub mod telemetry;

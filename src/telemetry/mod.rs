@@ -1,1 +1,3 @@
 //! The daemon's own instruments and logging.
+
+pub mod logging;

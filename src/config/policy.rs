@@ -1,0 +1,72 @@
+//! The thresholds behind conditions, for groups and for clusters.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use super::duration::Period;
+use super::labels::{LabelKeys, Labels};
+use super::pattern::Pattern;
+use super::section::{Override, section};
+
+/// Kafka's console consumer leaves a group like this behind on every run.
+const CONSOLE_GROUP_PREFIX: &str = "console-consumer-";
+
+section! {
+    /// How one group is judged, as a whole or on one topic.
+    Policy from PolicyEntry {
+        /// How long lag must have grown to count as growing.
+        trend_window: Duration as Period = Duration::from_mins(15),
+        alerts: bool as bool = true,
+        labels: Labels as LabelKeys = Labels::new(),
+    }
+    also {
+        r#match: Selector,
+    }
+}
+
+section! {
+    /// How a cluster's brokers and partitions are judged.
+    ClusterPolicy from ClusterPolicyKeys {
+        /// How long a fault lasts before it is a warning.
+        hold: Duration as Period = Duration::from_mins(5),
+        /// How long a fault lasts before it is a critical condition.
+        hold_critical: Duration as Period = Duration::from_mins(1),
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Selector {
+    cluster: Option<Pattern>,
+    group: Option<Pattern>,
+    topic: Option<Pattern>,
+}
+
+/// An absent pattern matches anything, and an absent name matches no pattern.
+fn selects(pattern: &Option<Pattern>, name: Option<&str>) -> bool {
+    pattern.as_ref().is_none_or(|pattern| name.is_some_and(|name| pattern.matches(name)))
+}
+
+/// The entries of `policies` that apply to one cluster, in the file's order.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Policies(Arc<[PolicyEntry]>);
+
+impl Policies {
+    pub(super) fn for_cluster(entries: &[PolicyEntry], cluster: &str) -> Self {
+        Self(entries.iter().filter(|entry| selects(&entry.r#match.cluster, Some(cluster))).cloned().collect())
+    }
+
+    /// For each setting and each label, the first matching entry that sets it wins.
+    /// Without a topic, only entries without a topic pattern match.
+    pub fn resolve(&self, group: &str, topic: Option<&str>) -> Policy {
+        let mut policy = Policy { alerts: !group.starts_with(CONSOLE_GROUP_PREFIX), ..Policy::default() };
+        for entry in self.0.iter().rev() {
+            if selects(&entry.r#match.group, Some(group)) && selects(&entry.r#match.topic, topic) {
+                entry.apply(&mut policy);
+            }
+        }
+        policy
+    }
+}

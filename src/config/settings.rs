@@ -1,0 +1,81 @@
+//! The validated settings that the rest of the daemon reads.
+
+use std::str::FromStr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::duration::Period;
+use super::labels::Labels;
+use super::pattern::NameFilter;
+use super::policy::{ClusterPolicy, Policies};
+use super::section::{Override, section};
+use super::text::deserialize_from_str;
+use super::web::WebSettings;
+use crate::model::Address;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    /// At least one, and no two with the same name.
+    pub clusters: Vec<ClusterSettings>,
+    pub metrics: MetricsSettings,
+    pub web: WebSettings,
+}
+
+/// All that applies to one cluster, the file's shared sections included.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ClusterSettings {
+    pub name: Arc<str>,
+    /// Never empty.
+    pub bootstrap: Vec<Address>,
+    pub labels: Labels,
+    pub topics: NameFilter,
+    pub groups: NameFilter,
+    pub poll: PollSettings,
+    pub policies: Policies,
+    pub cluster_policy: ClusterPolicy,
+}
+
+section! {
+    PollSettings from PollKeys {
+        /// Between polls of groups and offsets.
+        interval: Duration as Period = Duration::from_secs(10),
+        /// Between polls of brokers, leaders and in-sync replicas.
+        isr_interval: Duration as Period = Duration::from_secs(2),
+        request_timeout: Duration as Period = Duration::from_secs(10),
+    }
+}
+
+section! {
+    MetricsSettings from MetricsKeys {
+        per_partition: PerPartition as PerPartition = PerPartition::Auto,
+    }
+}
+
+/// Which per-partition series are exported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PerPartition {
+    /// All up to a cap, and above it those of groups with a condition.
+    Auto,
+    All,
+    None,
+}
+
+impl FromStr for PerPartition {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.trim().to_lowercase().as_str() {
+            "auto" => Ok(Self::Auto),
+            "all" => Ok(Self::All),
+            "none" => Ok(Self::None),
+            _ => Err(format!("per_partition must be auto, all or none, not {text:?}")),
+        }
+    }
+}
+deserialize_from_str!(PerPartition);
+
+impl Override<Self> for PerPartition {
+    fn apply(&self, setting: &mut Self) {
+        *setting = *self;
+    }
+}

@@ -1,0 +1,99 @@
+//! Lays the flags over the file, and checks what no single value can show.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use serde_saphyr::Spanned;
+
+use super::addresses::Bootstrap;
+use super::duration::Period;
+use super::error::Error;
+use super::file::{ClusterKeys, File};
+use super::policy::Policies;
+use super::section::{Override, layered};
+use super::settings::{ClusterSettings, PollSettings, Settings};
+use super::web::{ListenAddress, TelemetryPath, WebSettings};
+
+/// Where settings come from: a file, and the flags that override it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sources {
+    pub file: Option<PathBuf>,
+    pub servers: Vec<Bootstrap>,
+    pub poll_interval: Option<Period>,
+    pub listen_address: Option<ListenAddress>,
+    pub telemetry_path: Option<TelemetryPath>,
+}
+
+impl Settings {
+    pub fn load(sources: &Sources) -> Result<Self, Error> {
+        match &sources.file {
+            Some(path) => File::read(path).and_then(|file| sources.resolve(&file)).map_err(|error| error.in_file(path)),
+            None => sources.resolve(&File::default()),
+        }
+    }
+
+    /// The settings of a file with this text, and no flags.
+    pub fn from_yaml(text: &str) -> Result<Self, Error> {
+        Sources::default().resolve(&File::parse(text.as_bytes())?)
+    }
+}
+
+impl Sources {
+    fn resolve(&self, file: &File) -> Result<Settings, Error> {
+        let mut web: WebSettings = layered(&[&file.web]);
+        self.listen_address.apply(&mut web.listen_address);
+        self.telemetry_path.apply(&mut web.telemetry_path);
+        Ok(Settings { clusters: self.clusters(file)?, metrics: layered(&[&file.metrics]), web })
+    }
+
+    fn clusters(&self, file: &File) -> Result<Vec<ClusterSettings>, Error> {
+        match (file.clusters.len(), self.servers.is_empty()) {
+            (0, true) => Err(Error::new(
+                "no clusters to watch: pass --kafka.server HOST:PORT, or list them under `clusters` in --config.file",
+            )),
+            (0, false) => Ok(vec![self.cluster(&ClusterKeys::default(), file)?]),
+            (count @ 2.., false) => Err(Error::new(format!(
+                "`clusters` has {count} entries, so --kafka.server could mean any of them; set `bootstrap` in each instead"
+            ))),
+            _ => {
+                check_names_differ(&file.clusters)?;
+                let entries = file.clusters.iter();
+                entries
+                    .map(|entry| self.cluster(&entry.value, file).map_err(|error| error.at(entry.referenced)))
+                    .collect()
+            }
+        }
+    }
+
+    fn cluster(&self, keys: &ClusterKeys, file: &File) -> Result<ClusterSettings, Error> {
+        let name = &keys.name.0;
+        let bootstrap = Bootstrap::join(if self.servers.is_empty() { &keys.bootstrap.0 } else { &self.servers });
+        if bootstrap.is_empty() {
+            return Err(Error::new(format!("cluster {name:?} has no `bootstrap` address")));
+        }
+        let mut poll: PollSettings = layered(&[&file.poll]);
+        self.poll_interval.apply(&mut poll.interval);
+        Ok(ClusterSettings {
+            name: name.clone(),
+            bootstrap,
+            labels: layered(&[&keys.labels]),
+            topics: keys.topics.clone(),
+            groups: keys.groups.clone(),
+            poll,
+            policies: Policies::for_cluster(&file.policies, name),
+            cluster_policy: layered(&[&file.cluster_policy, &keys.cluster_policy]),
+        })
+    }
+}
+
+fn check_names_differ(clusters: &[Spanned<ClusterKeys>]) -> Result<(), Error> {
+    let mut lines = HashMap::new();
+    for cluster in clusters {
+        let name = &cluster.value.name.0;
+        if let Some(line) = lines.insert(name, cluster.referenced.line()) {
+            let cause = format!("duplicate cluster name {name:?}, also at line {line}; give each its own `name`");
+            return Err(Error::new(cause).at(cluster.referenced));
+        }
+    }
+    Ok(())
+}
