@@ -1,0 +1,276 @@
+rule_files: [../lagwatch.rules.yml]
+evaluation_interval: 1m
+tests:
+  - name: LagwatchDown fires once when both replicas are gone, and clears when one returns
+    interval: 1m
+    input_series:
+      - series: 'lagwatch_up{kafka_cluster="prod",job="any_name",instance="a"}'
+        values: 1x4 stale _x9 1x5
+      - series: 'lagwatch_build_info{job="any_name",instance="a"}'
+        values: 1x4 stale _x9 1x5
+      - series: 'lagwatch_up{kafka_cluster="prod",job="any_name",instance="b",pod="b"}'
+        values: 1x4 stale
+      - series: 'lagwatch_build_info{job="any_name",instance="b",pod="b"}'
+        values: 1x4 stale
+    alert_rule_test:
+      - {eval_time: 4m, alertname: LagwatchDown}
+      - {eval_time: 7m, alertname: LagwatchDown}  # still waiting
+      - eval_time: 8m  # before the condition rules let go
+        alertname: LagwatchDown
+        exp_alerts: &firing1
+          - exp_labels: {kafka_cluster: prod, job: any_name, severity: critical}
+            exp_annotations:
+              summary: Prometheus gets no metrics from lagwatch.
+              description: >-
+                No lagwatch reports on cluster prod, so Kafka alerts cannot fire, and those that were firing will look
+                resolved. Check the process and Prometheus's targets page.
+      - {eval_time: 14m, alertname: LagwatchDown, exp_alerts: *firing1}
+      - {eval_time: 15m, alertname: LagwatchDown}  # cleared
+
+  - name: LagwatchDown ignores a missed scrape and the loss of one replica
+    interval: 1m
+    input_series:
+      - series: 'lagwatch_up{kafka_cluster="prod",job="any_name",instance="a"}'
+        values: 1x4 stale 1x14
+      - series: 'lagwatch_build_info{job="any_name",instance="a"}'
+        values: 1x4 stale 1x14
+      - series: 'lagwatch_up{kafka_cluster="prod",job="any_name",instance="b",pod="b"}'
+        values: 1 stale
+      - series: 'lagwatch_build_info{job="any_name",instance="b",pod="b"}'
+        values: 1 stale
+    alert_rule_test:
+      - {eval_time: 5m, alertname: LagwatchDown}
+      - {eval_time: 8m, alertname: LagwatchDown}
+      - {eval_time: 20m, alertname: LagwatchDown}
+
+  - name: LagwatchDown is not hidden by another cluster's lagwatch in the same job
+    interval: 1m
+    input_series:
+      - series: 'lagwatch_up{kafka_cluster="prod",job="any_name",instance="a"}'
+        values: 1 stale
+      - series: 'lagwatch_build_info{job="any_name",instance="a"}'
+        values: 1 stale
+      - series: 'lagwatch_up{kafka_cluster="other",job="any_name",instance="b",pod="b"}'
+        values: 1x10
+      - series: 'lagwatch_build_info{job="any_name",instance="b",pod="b"}'
+        values: 1x10
+    alert_rule_test:
+      - eval_time: 5m
+        alertname: LagwatchDown
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, job: any_name, severity: critical}
+            exp_annotations:
+              summary: Prometheus gets no metrics from lagwatch.
+              description: >-
+                No lagwatch reports on cluster prod, so Kafka alerts cannot fire, and those that were firing will look
+                resolved. Check the process and Prometheus's targets page.
+
+  - name: LagwatchDown ignores a cluster that a running lagwatch no longer watches
+    interval: 1m
+    input_series:
+      - series: 'lagwatch_up{kafka_cluster="prod",job="any_name",instance="a"}'
+        values: 1x10
+      - series: 'lagwatch_build_info{job="any_name",instance="a"}'
+        values: 1x10
+      - series: 'lagwatch_up{kafka_cluster="other",job="any_name",instance="a"}'
+        values: 1 stale
+    alert_rule_test:
+      - {eval_time: 10m, alertname: LagwatchDown}
+
+  - name: LagwatchDown fires if lagwatch was never scraped
+    interval: 1m
+    input_series:
+      - series: 'lagwatch_up{kafka_cluster="prod",job="any_name",instance="a"}'
+        values: _x6 1x3
+      - series: 'lagwatch_build_info{job="any_name",instance="a"}'
+        values: _x6 1x3
+    alert_rule_test:
+      - {eval_time: 2m, alertname: LagwatchDown}
+      - eval_time: 3m
+        alertname: LagwatchDown
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: Prometheus gets no metrics from lagwatch.
+              description: >-
+                Prometheus scrapes no lagwatch, so Kafka alerts cannot fire, and those that were firing will look
+                resolved. Check the process and Prometheus's targets page.
+      - {eval_time: 6m, alertname: LagwatchDown}  # cleared
+
+  - name: LagwatchDown still fires once the cluster is forgotten
+    interval: 1m
+    input_series:
+      - series: 'lagwatch_up{kafka_cluster="prod",job="any_name",instance="a"}'
+        values: 1 stale
+      - series: 'lagwatch_build_info{job="any_name",instance="a"}'
+        values: 1 stale
+    alert_rule_test:
+      - eval_time: 1439m
+        alertname: LagwatchDown
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, job: any_name, severity: critical}
+            exp_annotations:
+              summary: Prometheus gets no metrics from lagwatch.
+              description: >-
+                No lagwatch reports on cluster prod, so Kafka alerts cannot fire, and those that were firing will look
+                resolved. Check the process and Prometheus's targets page.
+      - eval_time: 1450m
+        alertname: LagwatchDown
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: Prometheus gets no metrics from lagwatch.
+              description: >-
+                Prometheus scrapes no lagwatch, so Kafka alerts cannot fire, and those that were firing will look
+                resolved. Check the process and Prometheus's targets page.
+
+  - name: LagwatchBlind on stale polls
+    interval: 1m
+    input_series:
+      - series: 'lagwatch_up{kafka_cluster="prod",instance="a"}'
+        values: 1x11 stale 1x7
+      - series: 'lagwatch_up{kafka_cluster="prod",instance="b",pod="b"}'
+        values: 1x11 stale 1x7
+      - series: 'lagwatch_last_poll_timestamp_seconds{kafka_cluster="prod",instance="a"}'
+        values: 0x11 stale 0 840+60x6
+      - series: 'lagwatch_last_poll_timestamp_seconds{kafka_cluster="prod",instance="b",pod="b"}'
+        values: 0x11 stale 0 840+60x6
+      - series: 'lagwatch_poll_interval_seconds{kafka_cluster="prod",instance="a"}'
+        values: 10x11 stale 10x7
+      - series: 'lagwatch_poll_interval_seconds{kafka_cluster="prod",instance="b",pod="b"}'
+        values: 10x11 stale 10x7
+    alert_rule_test:
+      - {eval_time: 7m, alertname: LagwatchBlind}
+      - eval_time: 8m
+        alertname: LagwatchBlind
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, reason: stale, severity: warning}
+            exp_annotations:
+              summary: lagwatch cannot see all of a Kafka cluster.
+              description: >-
+                The last poll of cluster prod finished 8m 0s ago, so its figures and alerts are out of date. Check
+                lagwatch's log.
+      - eval_time: 12m  # missed scrape
+        alertname: LagwatchBlind
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, reason: stale, severity: warning}
+            exp_annotations:
+              summary: lagwatch cannot see all of a Kafka cluster.
+              description: >-
+                The last poll of cluster prod finished 12m 0s ago, so its figures and alerts are out of date. Check
+                lagwatch's log.
+      - {eval_time: 14m, alertname: LagwatchBlind}  # cleared
+
+  - name: LagwatchBlind on a failing collector
+    interval: 1m
+    input_series:
+      - series: 'lagwatch_up{kafka_cluster="prod",instance="a"}'
+        values: 1x11 stale 1x7
+      - series: 'lagwatch_up{kafka_cluster="prod",instance="b",pod="b"}'
+        values: 1x11 stale 1x7
+      - series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="offsets",instance="a"}'
+        values: 1 0x10 stale 0 1x6
+      - series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="offsets",instance="b",pod="b"}'
+        values: 1 0x10 stale 0 1x6
+      - series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="groups",instance="a"}'
+        values: 1x20
+      - series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="groups",instance="b",pod="b"}'
+        values: 1x20
+    alert_rule_test:
+      - {eval_time: 5m, alertname: LagwatchBlind}
+      - eval_time: 6m
+        alertname: LagwatchBlind
+        exp_alerts: &firing2
+          - exp_labels: {kafka_cluster: prod, collector: offsets, reason: collector_failed, severity: warning}
+            exp_annotations:
+              summary: lagwatch cannot see all of a Kafka cluster.
+              description: >-
+                lagwatch fails to read the offsets of cluster prod, so alerts that need them may not fire. Look in its
+                log for a denied request or a broker that does not answer.
+      - {eval_time: 12m, alertname: LagwatchBlind, exp_alerts: *firing2}  # missed scrape
+      - {eval_time: 14m, alertname: LagwatchBlind}  # cleared
+
+  - name: LagwatchBlind on unknown partitions
+    interval: 1m
+    input_series:
+      - series: 'lagwatch_up{kafka_cluster="prod",instance="a"}'
+        values: 1x11 stale 1x7
+      - series: 'lagwatch_up{kafka_cluster="prod",instance="b",pod="b"}'
+        values: 1x11 stale 1x7
+      - series: 'lagwatch_group_unknown_partitions{kafka_cluster="prod",consumergroup="billing",topic="orders",instance="a"}'
+        values: 0 2x10 stale 2 0x6
+      - series: 'lagwatch_group_unknown_partitions{kafka_cluster="prod",consumergroup="billing",topic="orders",instance="b",pod="b"}'
+        values: 0 2x10 stale 2 0x6
+      - series: 'lagwatch_group_unknown_partitions{kafka_cluster="prod",consumergroup="billing",topic="audit",instance="a"}'
+        values: 0 2x10 stale 2 0x6
+      - series: 'lagwatch_group_unknown_partitions{kafka_cluster="prod",consumergroup="billing",topic="audit",instance="b",pod="b"}'
+        values: 0 2x10 stale 2 0x6
+      - series: 'lagwatch_group_unknown_partitions{kafka_cluster="prod",consumergroup="search",topic="orders",instance="a"}'
+        values: 0x20
+    alert_rule_test:
+      - {eval_time: 5m, alertname: LagwatchBlind}
+      - eval_time: 6m
+        alertname: LagwatchBlind
+        exp_alerts: &firing3
+          - exp_labels: {kafka_cluster: prod, reason: unknown_partitions, severity: warning}
+            exp_annotations:
+              summary: lagwatch cannot see all of a Kafka cluster.
+              description: >-
+                Lag in cluster prod leaves out partitions that lagwatch cannot read. Groups affected: 1. Query
+                lagwatch_group_unknown_partitions > 0 to list them.
+      - {eval_time: 12m, alertname: LagwatchBlind, exp_alerts: *firing3}  # missed scrape
+      - {eval_time: 14m, alertname: LagwatchBlind}  # cleared
+
+  - name: LagwatchBlind is silent while one replica sees everything
+    interval: 1m
+    input_series:
+      - series: 'lagwatch_up{kafka_cluster="prod",instance="a"}'
+        values: 1x11 stale 1x7
+      - series: 'lagwatch_up{kafka_cluster="prod",instance="b",pod="b"}'
+        values: 1x11 stale 1x7
+      - series: 'lagwatch_last_poll_timestamp_seconds{kafka_cluster="prod",instance="a"}'
+        values: 0x20
+      - series: 'lagwatch_last_poll_timestamp_seconds{kafka_cluster="prod",instance="b",pod="b"}'
+        values: 0+60x20
+      - series: 'lagwatch_poll_interval_seconds{kafka_cluster="prod",instance="a"}'
+        values: 10x20
+      - series: 'lagwatch_poll_interval_seconds{kafka_cluster="prod",instance="b",pod="b"}'
+        values: 10x20
+      - series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="offsets",instance="a"}'
+        values: 0x20
+      - series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="offsets",instance="b",pod="b"}'
+        values: 1x20
+      - series: 'lagwatch_group_unknown_partitions{kafka_cluster="prod",consumergroup="billing",topic="orders",instance="a"}'
+        values: 2x20
+      - series: 'lagwatch_group_unknown_partitions{kafka_cluster="prod",consumergroup="billing",topic="orders",instance="b",pod="b"}'
+        values: 0x20
+    alert_rule_test:
+      - {eval_time: 15m, alertname: LagwatchBlind}
+
+  - name: LagwatchBlind leaves an unreachable cluster to its own alert
+    interval: 1m
+    input_series:
+      - series: 'lagwatch_up{kafka_cluster="prod",instance="a"}'
+        values: 0x20
+      - series: 'lagwatch_last_poll_timestamp_seconds{kafka_cluster="prod",instance="a"}'
+        values: 0x20
+      - series: 'lagwatch_poll_interval_seconds{kafka_cluster="prod",instance="a"}'
+        values: 10x20
+      - series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="offsets",instance="a"}'
+        values: 0x20
+      - series: 'lagwatch_group_unknown_partitions{kafka_cluster="prod",consumergroup="billing",topic="orders",instance="a"}'
+        values: 2x20
+    alert_rule_test:
+      - {eval_time: 15m, alertname: LagwatchBlind}
+
+  - name: LagwatchBlind allows for a long poll interval
+    interval: 1m
+    input_series:
+      - series: 'lagwatch_up{kafka_cluster="prod",instance="a"}'
+        values: 1x20
+      - series: 'lagwatch_last_poll_timestamp_seconds{kafka_cluster="prod",instance="a"}'
+        values: 0x20
+      - series: 'lagwatch_poll_interval_seconds{kafka_cluster="prod",instance="a"}'
+        values: 600x20
+    alert_rule_test:
+      - {eval_time: 15m, alertname: LagwatchBlind}
