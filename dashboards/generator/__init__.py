@@ -1,0 +1,1 @@
+"""Generates the Grafana dashboards. Run it through scripts/dashboards."""
