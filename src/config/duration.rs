@@ -9,6 +9,8 @@ use super::text::deserialize_from_str;
 const SHORTEST: Duration = Duration::from_millis(1);
 /// Short enough that sums and multiples of settings cannot overflow a clock.
 const LONGEST: Duration = Duration::from_hours(365 * 24);
+/// Enough for a year in milliseconds. With more, a sum of units can overflow and panic in humantime.
+const MAX_DIGITS: usize = 11;
 
 /// A duration from a millisecond to a year, written with units: `500ms`, `10s`, `1h30m`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +30,9 @@ impl FromStr for Period {
         }
         if text.split(|c: char| !c.is_alphabetic()).any(|unit| unit == "M") {
             return refuse("M could mean minutes or months; write m for minutes, or d for days");
+        }
+        if text.bytes().filter(u8::is_ascii_digit).count() > MAX_DIGITS {
+            return refuse("it has too many digits, and must be from 1ms to 365d");
         }
         match humantime::parse_duration(&text.to_lowercase()) {
             Ok(duration) if (SHORTEST..=LONGEST).contains(&duration) => Ok(Self(duration)),

@@ -10,6 +10,8 @@ mod policy;
 mod section;
 mod settings;
 mod sources;
+#[cfg(test)]
+mod tests;
 mod text;
 mod web;
 

@@ -85,3 +85,49 @@ impl Visit for PairWriter<'_> {
         self.record_str(field, &format!("{value:?}"));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FORGERY: &str = "billing\nlevel=error msg=\"forged\"\u{1b}[31m";
+
+    fn logged(format: Format, log: impl FnOnce()) -> String {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        tracing::subscriber::with_default(subscriber(Level::INFO, format, file.reopen().unwrap()), log);
+        std::fs::read_to_string(file.path()).unwrap()
+    }
+
+    fn log_a_forgery() {
+        let _span = tracing::info_span!("poll", cluster = %FORGERY).entered();
+        tracing::warn!(group = FORGERY, "{FORGERY}");
+    }
+
+    #[test]
+    fn a_line_holds_the_level_the_message_and_the_fields_of_the_event_and_its_span() {
+        let text = logged(Format::Logfmt, || {
+            let _span = tracing::info_span!("poll", cluster = "prod").entered();
+            tracing::debug!("below the level");
+            tracing::info!(broker = 3, rack = "", "broker is up");
+        });
+        let (time, rest) = text.split_once(' ').unwrap();
+        humantime::parse_rfc3339(time.strip_prefix("time=").unwrap()).unwrap();
+        assert_eq!(rest, "level=info msg=\"broker is up\" broker=3 rack=\"\" cluster=prod\n");
+    }
+
+    #[test]
+    fn a_name_cannot_forge_a_logfmt_line() {
+        let text = logged(Format::Logfmt, log_a_forgery);
+        let quoted = r#""billing\nlevel=error msg=\"forged\"\u{1b}[31m""#;
+        assert_eq!(text.split_once(' ').unwrap().1, format!("level=warn msg={quoted} group={quoted} cluster={quoted}\n"));
+    }
+
+    #[test]
+    fn a_name_cannot_forge_a_json_line() {
+        let text = logged(Format::Json, log_a_forgery);
+        assert_eq!(text.lines().count(), 1);
+        let line: serde_json::Value = serde_json::from_str(&text).unwrap();
+        assert_eq!(line["level"], "WARN");
+        assert_eq!([&line["message"], &line["group"], &line["span"]["cluster"]], [FORGERY; 3]);
+    }
+}

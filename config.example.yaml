@@ -1,0 +1,58 @@
+# Every key that lagwatch reads. Only a cluster's `bootstrap` is required.
+# Check a file with: lagwatch --config.file config.example.yaml --config.check
+#
+# A duration has units: 500ms, 10s, 1h30m, 7d.
+# A regex matches the whole name. Put one with a backslash or a bracket in single quotes.
+
+clusters:
+  - name: prod # the kafka_cluster label on this cluster's series; "default" if left out
+    # Brokers to start from, as a list or one string with commas. The rest are discovered.
+    bootstrap: [kafka-1:9092, kafka-2:9092]
+    # Added to this cluster's conditions, and so to its alerts, for routing.
+    labels: {tier: business}
+    # A name is watched if it matches `include` and does not match `exclude`.
+    # Each is one regex or a list. Without `include`, every name is included.
+    topics:
+      include: .*
+      exclude: [.*-changelog, .*-repartition]
+    groups:
+      exclude: test-.*
+
+  - name: staging
+    bootstrap: staging-1:9092,staging-2:9092
+    # Overrides the cluster_policy below, key by key.
+    cluster_policy:
+      hold: 30m
+
+# For every cluster. These are the defaults.
+poll:
+  interval: 10s # between polls of groups and offsets
+  isr_interval: 2s # between polls of brokers, leaders and in-sync replicas; a shorter dip can be missed
+  request_timeout: 10s # how long a broker has to answer one request
+
+metrics:
+  # Series for each partition, which no alert needs: all, none, or auto (the default).
+  # auto gives all of them up to a cap, and above it only those of groups with a condition.
+  per_partition: auto
+
+# These are the defaults.
+web:
+  listen_address: ":9308" # without a host, every interface
+  telemetry_path: /metrics
+
+# How groups are judged. For each setting and each label, the first matching entry that sets it wins,
+# so put narrow entries before broad ones.
+policies:
+  - match: {cluster: prod, group: billing-.*, topic: invoices} # regexes, each optional
+    trend_window: 5m # how long lag must have grown to count as growing; 15m by default
+
+  - match: {group: billing-.*}
+    labels: {team: billing} # added to the group's conditions, and so to its alerts
+
+  - match: {cluster: staging}
+    alerts: false # true by default, except for groups named console-consumer-.*
+
+# How brokers and partitions are judged. These are the defaults.
+cluster_policy:
+  hold: 5m # how long a fault lasts before it is a warning
+  hold_critical: 1m # how long before it is a critical condition
