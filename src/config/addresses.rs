@@ -1,5 +1,6 @@
 //! Bootstrap lists, as Kafka's own tools take them.
 
+use std::net::Ipv6Addr;
 use std::str::FromStr;
 
 use super::text::deserialize_from_str;
@@ -34,6 +35,10 @@ impl FromStr for Bootstrap {
 deserialize_from_str!(Bootstrap);
 
 fn broker_address(text: &str) -> Result<Address, String> {
+    // YAML reads an unquoted `[::1]:9092` as a list that holds `::1`.
+    if text.parse::<Ipv6Addr>().is_ok() {
+        return Err(format!("bad address {text:?}: write an IPv6 address in quotes and brackets, as in '[::1]:9092'"));
+    }
     let address = match text.split_once("://") {
         None => text,
         Some((scheme, address)) if scheme.eq_ignore_ascii_case("PLAINTEXT") => address,

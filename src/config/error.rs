@@ -1,5 +1,6 @@
 //! What is wrong with the configuration, and where.
 
+use std::borrow::Cow;
 use std::fmt::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -28,11 +29,30 @@ impl Error {
 
     pub(super) fn from_yaml(error: &serde_saphyr::Error) -> Self {
         let original = error.original_error();
-        let unplaced = Self::new(UserMessageFormatter.format_message(original));
+        let unplaced = Self::new(cause_of(original));
         match original.location().or(error.location()) {
             Some(location) => unplaced.at(location),
             None => unplaced,
         }
+    }
+}
+
+/// The reader's message, reworded where it speaks of its own workings.
+fn cause_of(error: &serde_saphyr::Error) -> Cow<'_, str> {
+    use serde_saphyr::Error::{IOError, NullIntoString, Unexpected, UnknownAnchor};
+    match error {
+        Unexpected { expected: "mapping start", .. } => {
+            "expected `key: value` pairs; check the indentation and that a plain space follows each colon".into()
+        }
+        Unexpected { expected: "sequence start", .. } => "expected a list; start each entry with `- `".into(),
+        Unexpected { expected: "string scalar", .. } => {
+            "expected a single value; put quotes around it if it is one".into()
+        }
+        UnknownAnchor { .. } => "a leading * refers to an anchor, and none has this name; in a regex, write .*".into(),
+        NullIntoString { .. } => "the value is missing".into(),
+        // The bytes are already in memory, so only their decoding can fail.
+        IOError { .. } => "the file is not UTF-8 text; save it as UTF-8".into(),
+        _ => UserMessageFormatter.format_message(error),
     }
 }
 

@@ -20,15 +20,16 @@ use super::web::WebKeys;
 /// Also the most that a Kubernetes ConfigMap can hold.
 const MAX_MIB: u64 = 1;
 
+/// Sections are `Option`s so that one whose keys are all commented out counts as absent.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct File {
-    pub clusters: Vec<Spanned<ClusterKeys>>,
-    pub poll: PollKeys,
-    pub metrics: MetricsKeys,
-    pub web: WebKeys,
-    pub policies: Vec<PolicyEntry>,
-    pub cluster_policy: ClusterPolicyKeys,
+    pub clusters: Option<Vec<Spanned<ClusterKeys>>>,
+    pub poll: Option<PollKeys>,
+    pub metrics: Option<MetricsKeys>,
+    pub web: Option<WebKeys>,
+    pub policies: Option<Vec<PolicyEntry>>,
+    pub cluster_policy: Option<ClusterPolicyKeys>,
 }
 
 #[derive(Default, Deserialize)]
@@ -36,10 +37,10 @@ pub(super) struct File {
 pub(super) struct ClusterKeys {
     pub name: ClusterName,
     pub bootstrap: OneOrMore<Bootstrap>,
-    pub labels: LabelKeys,
-    pub topics: NameFilter,
-    pub groups: NameFilter,
-    pub cluster_policy: ClusterPolicyKeys,
+    pub labels: Option<LabelKeys>,
+    pub topics: Option<NameFilter>,
+    pub groups: Option<NameFilter>,
+    pub cluster_policy: Option<ClusterPolicyKeys>,
 }
 
 impl File {

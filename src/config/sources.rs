@@ -47,7 +47,8 @@ impl Sources {
     }
 
     fn clusters(&self, file: &File) -> Result<Vec<ClusterSettings>, Error> {
-        match (file.clusters.len(), self.servers.is_empty()) {
+        let entries = file.clusters.as_deref().unwrap_or_default();
+        match (entries.len(), self.servers.is_empty()) {
             (0, true) => Err(Error::new(
                 "no clusters to watch: pass --kafka.server HOST:PORT, or list them under `clusters` in --config.file",
             )),
@@ -56,9 +57,9 @@ impl Sources {
                 "`clusters` has {count} entries, so --kafka.server could mean any of them; set `bootstrap` in each instead"
             ))),
             _ => {
-                check_names_differ(&file.clusters)?;
-                let entries = file.clusters.iter();
+                check_names_differ(entries)?;
                 entries
+                    .iter()
                     .map(|entry| self.cluster(&entry.value, file).map_err(|error| error.at(entry.referenced)))
                     .collect()
             }
@@ -77,10 +78,10 @@ impl Sources {
             name: name.clone(),
             bootstrap,
             labels: layered(&[&keys.labels]),
-            topics: keys.topics.clone(),
-            groups: keys.groups.clone(),
+            topics: keys.topics.clone().unwrap_or_default(),
+            groups: keys.groups.clone().unwrap_or_default(),
             poll,
-            policies: Policies::for_cluster(&file.policies, name),
+            policies: Policies::for_cluster(file.policies.as_deref().unwrap_or_default(), name),
             cluster_policy: layered(&[&file.cluster_policy, &keys.cluster_policy]),
         })
     }

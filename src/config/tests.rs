@@ -35,10 +35,14 @@ fn the_example_and_the_manual_have_every_key() {
     let sections = ["?", "clusters: [?]", "clusters: [{topics: ?}]", "policies: [?]", "policies: [{match: ?}]"];
     for section in sections.into_iter().chain(["poll: ?", "metrics: ?", "web: ?", "cluster_policy: ?"]) {
         let error = Settings::from_yaml(&section.replace('?', "{no_such_key: 1}")).unwrap_err().to_string();
-        let (_, keys) = error.split_once("expected one of ").unwrap_or_else(|| panic!("{error}"));
-        for key in keys.split(", ") {
+        let (_, keys) = error.split_once("expected ").unwrap_or_else(|| panic!("{error}"));
+        assert!(keys.contains('`'), "{error}");
+        for key in keys.split('`').skip(1).step_by(2) {
             assert!(EXAMPLE.contains(&format!("{key}:")), "the example lacks {key}");
-            assert!(manual.contains(&format!("{key}`")) || manual.contains(&format!("`{key}.")), "the manual lacks {key}");
+            assert!(
+                manual.contains(&format!("{key}`")) || manual.contains(&format!("`{key}.")),
+                "the manual lacks {key}"
+            );
         }
     }
 }
@@ -91,7 +95,8 @@ fn the_first_matching_policy_wins_for_each_setting_and_label() {
           - {alerts: false, labels: {team: platform, tier: 2}}",
     )
     .policies;
-    let billing = |trend_window| Policy { trend_window, alerts: false, labels: labels([("team", "billing"), ("tier", "2")]) };
+    let billing =
+        |trend_window| Policy { trend_window, alerts: false, labels: labels([("team", "billing"), ("tier", "2")]) };
     assert_eq!(policies.resolve("billing-eu", Some("invoices")), billing(Duration::from_mins(5)));
     assert_eq!(policies.resolve("billing-eu", None), billing(Duration::from_hours(1)));
     assert_eq!(policies.resolve("search", None).labels, labels([("team", "platform"), ("tier", "2")]));
@@ -106,7 +111,8 @@ fn console_consumers_alert_only_when_asked_to() {
 
 #[test]
 fn a_cluster_overrides_the_shared_policy_key_by_key() {
-    let policy = cluster("    cluster_policy: {hold: 1s}\ncluster_policy: {hold: 2s, hold_critical: 3s}").cluster_policy;
+    let policy =
+        cluster("    cluster_policy: {hold: 1s}\ncluster_policy: {hold: 2s, hold_critical: 3s}").cluster_policy;
     assert_eq!((policy.hold.as_secs(), policy.hold_critical.as_secs()), (1, 3));
 }
 

@@ -119,7 +119,10 @@ mod tests {
     fn a_name_cannot_forge_a_logfmt_line() {
         let text = logged(Format::Logfmt, log_a_forgery);
         let quoted = r#""billing\nlevel=error msg=\"forged\"\u{1b}[31m""#;
-        assert_eq!(text.split_once(' ').unwrap().1, format!("level=warn msg={quoted} group={quoted} cluster={quoted}\n"));
+        assert_eq!(
+            text.split_once(' ').unwrap().1,
+            format!("level=warn msg={quoted} group={quoted} cluster={quoted}\n")
+        );
     }
 
     #[test]
