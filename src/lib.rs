@@ -5,5 +5,6 @@
 #![warn(clippy::unwrap_used)]
 
 pub mod config;
+pub mod kafka;
 pub mod model;
 pub mod telemetry;

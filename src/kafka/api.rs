@@ -1,0 +1,51 @@
+//! The requests that can be sent.
+
+use kafka_protocol::messages;
+use kafka_protocol::protocol::{Request, VersionRange};
+
+use super::responses;
+use super::shape::Field;
+
+/// A request whose answer can be checked before it is decoded. All of them only read, so sending one twice is safe.
+pub trait Api: Request {
+    /// Kafka's name for it, such as `OffsetFetch`.
+    const NAME: &'static str;
+    /// The versions that `SHAPE` describes. They are spelled out so that a newer kafka-protocol cannot widen them.
+    const SPOKEN: VersionRange;
+    /// The layout of the response's body.
+    const SHAPE: &'static [Field];
+}
+
+macro_rules! apis {
+    ($($request:ident: $name:literal, $min:literal..=$max:literal, $shape:ident;)*) => {
+        $(impl Api for messages::$request {
+            const NAME: &'static str = $name;
+            const SPOKEN: VersionRange = VersionRange { min: $min, max: $max };
+            const SHAPE: &'static [Field] = responses::$shape;
+        })*
+
+        #[cfg(test)]
+        pub(super) fn every_api() -> Vec<super::tests::Codec> {
+            vec![$(super::tests::Codec::of::<messages::$request>()),*]
+        }
+    };
+}
+
+apis! {
+    ApiVersionsRequest: "ApiVersions", 0..=4, API_VERSIONS;
+    // Version 0 cannot ask for no topics, and does not name the controller.
+    MetadataRequest: "Metadata", 1..=13, METADATA;
+    ListOffsetsRequest: "ListOffsets", 1..=10, LIST_OFFSETS;
+    ListGroupsRequest: "ListGroups", 0..=5, LIST_GROUPS;
+    DescribeGroupsRequest: "DescribeGroups", 0..=6, DESCRIBE_GROUPS;
+    ConsumerGroupDescribeRequest: "ConsumerGroupDescribe", 0..=1, CONSUMER_GROUP_DESCRIBE;
+    // Later versions of these two identify topics by id instead of by name.
+    OffsetFetchRequest: "OffsetFetch", 1..=9, OFFSET_FETCH;
+    FetchRequest: "Fetch", 4..=12, FETCH;
+    DescribeConfigsRequest: "DescribeConfigs", 1..=4, DESCRIBE_CONFIGS;
+    DescribeLogDirsRequest: "DescribeLogDirs", 1..=4, DESCRIBE_LOG_DIRS;
+    DescribeQuorumRequest: "DescribeQuorum", 0..=2, DESCRIBE_QUORUM;
+    ListPartitionReassignmentsRequest: "ListPartitionReassignments", 0..=0, LIST_PARTITION_REASSIGNMENTS;
+    OffsetForLeaderEpochRequest: "OffsetForLeaderEpoch", 2..=4, OFFSET_FOR_LEADER_EPOCH;
+    DescribeClusterRequest: "DescribeCluster", 0..=2, DESCRIBE_CLUSTER;
+}

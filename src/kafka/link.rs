@@ -1,0 +1,76 @@
+//! A lasting way to reach one broker, across any number of connections.
+
+use std::sync::Arc;
+
+use tokio::time::Instant;
+
+use super::backoff::Backoff;
+use super::connection::Connection;
+use super::{Api, Dialer, Error};
+use crate::model::Address;
+
+/// Connects when first used and after each failure. While it backs off, calls fail at once with the last cause.
+pub struct Link {
+    address: Address,
+    dialer: Arc<Dialer>,
+    /// Held only between requests.
+    idle: Option<Connection>,
+    backoff: Backoff,
+}
+
+impl Link {
+    pub fn new(address: Address, dialer: Arc<Dialer>) -> Self {
+        Self { address, dialer, idle: None, backoff: Backoff::new(fastrand::Rng::new()) }
+    }
+
+    pub fn address(&self) -> &Address {
+        &self.address
+    }
+
+    /// The version of `R` on the current connection, which is opened if need be. The next one may differ.
+    pub async fn version<R: Api>(&mut self) -> Result<i16, Error> {
+        let connection = self.take_connection(Instant::now() + self.dialer.request_timeout).await?;
+        self.idle.insert(connection).version::<R>()
+    }
+
+    /// Sends the request that `build` makes for the negotiated version. Error codes in the answer are the caller's.
+    ///
+    /// One deadline covers connecting, negotiating and the answer; time spent throttled is added to it. Dropping the
+    /// future is safe.
+    pub async fn send<R: Api>(&mut self, build: impl Fn(i16) -> R) -> Result<R::Response, Error> {
+        let mut deadline = Instant::now() + self.dialer.request_timeout;
+        loop {
+            let was_idle = self.idle.is_some();
+            let connection = self.take_connection(deadline).await?;
+            // Until something is written, an early return or a dropped call leaves the connection good.
+            let connection = self.idle.insert(connection);
+            let version = connection.version::<R>()?;
+            let request = connection.encode(&build(version), version)?;
+            deadline += connection.wait_out_throttle().await;
+
+            let connection = self.take_connection(deadline).await?;
+            match connection.exchange::<R>(request, &self.dialer, deadline).await {
+                Ok((connection, response)) => {
+                    self.idle = Some(connection);
+                    self.backoff.succeeded();
+                    return Ok(response);
+                }
+                // Brokers and load balancers close idle connections, which says nothing of the broker's health.
+                Err(Error::Closed { .. }) if was_idle => {}
+                Err(error) => {
+                    self.backoff.failed(&error, Instant::now());
+                    return Err(error);
+                }
+            }
+        }
+    }
+
+    async fn take_connection(&mut self, deadline: Instant) -> Result<Connection, Error> {
+        if let Some(connection) = self.idle.take() {
+            return Ok(connection);
+        }
+        self.backoff.check(Instant::now())?;
+        let opened = Connection::open(&self.address, &self.dialer, deadline).await;
+        opened.inspect_err(|error| self.backoff.failed(error, Instant::now()))
+    }
+}

@@ -1,0 +1,20 @@
+//! Kafka's wire protocol: connections, version negotiation and safe decoding. It knows nothing of lag.
+
+mod api;
+mod backoff;
+mod connection;
+mod dialer;
+mod error;
+mod frame;
+mod link;
+mod member;
+mod responses;
+mod shape;
+#[cfg(test)]
+mod tests;
+
+pub use api::Api;
+pub use dialer::Dialer;
+pub use error::Error;
+pub use link::Link;
+pub use member::{parse_assignment, parse_subscription};

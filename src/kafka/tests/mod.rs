@@ -1,0 +1,4 @@
+mod link;
+mod shapes;
+
+pub use shapes::Codec;
