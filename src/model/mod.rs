@@ -1,5 +1,27 @@
 //! Plain data, shared by every other module.
 
 mod address;
+mod condition;
+mod event;
+mod observation;
+mod report;
+mod time;
+mod topology;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 pub use address::{Address, AddressError};
+pub use condition::*;
+pub use event::*;
+pub use observation::*;
+pub use report::*;
+pub use time::Time;
+pub use topology::*;
+
+/// The name of a cluster, topic or group. Cloning shares the text.
+pub type Name = Arc<str>;
+pub type BrokerId = i32;
+pub type Offset = i64;
+/// Labels that the user attaches to a cluster or a group, such as its owner.
+pub type Labels = BTreeMap<String, String>;

@@ -1,0 +1,85 @@
+//! The flags, and their help text.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, ValueEnum};
+use tracing::Level;
+
+use crate::config::{Bootstrap, ListenAddress, Period, Sources, TelemetryPath};
+use crate::telemetry::logging::Format;
+
+const AFTER_HELP: &str = "\
+To start: lagwatch --kafka.server HOST:PORT
+A flag overrides the file. Exit codes: 0 fine, 1 a failure at run time, 2 bad usage or configuration.";
+
+#[derive(Debug, Parser)]
+#[command(version, about, after_help = AFTER_HELP)]
+pub(super) struct Flags {
+    /// The YAML configuration file
+    #[arg(long = "config.file", value_name = "PATH")]
+    config_file: Option<PathBuf>,
+
+    /// Check the file and the flags, then exit without connecting
+    #[arg(long = "config.check")]
+    pub check_config: bool,
+
+    /// A broker to start from; repeat the flag or use commas for more
+    #[arg(long = "kafka.server", value_name = "HOST:PORT")]
+    servers: Vec<Bootstrap>,
+
+    /// Time between polls of groups and offsets [default: 10s]
+    #[arg(long = "poll.interval", value_name = "DURATION")]
+    poll_interval: Option<Period>,
+
+    /// Where to serve HTTP; without a host, on every interface [default: :9308]
+    #[arg(long = "web.listen-address", value_name = "[HOST]:PORT")]
+    listen_address: Option<ListenAddress>,
+
+    /// The path of the metrics [default: /metrics]
+    #[arg(long = "web.telemetry-path", value_name = "PATH")]
+    telemetry_path: Option<TelemetryPath>,
+
+    #[command(flatten)]
+    pub log: LogFlags,
+}
+
+impl Flags {
+    pub fn sources(&self) -> Sources {
+        Sources {
+            file: self.config_file.clone(),
+            servers: self.servers.clone(),
+            poll_interval: self.poll_interval,
+            listen_address: self.listen_address.clone(),
+            telemetry_path: self.telemetry_path.clone(),
+        }
+    }
+}
+
+#[derive(Debug, Args)]
+pub(super) struct LogFlags {
+    /// The least severe level to log
+    #[arg(long = "log.level", default_value = "info", ignore_case = true, value_parser = levels())]
+    pub level: Level,
+
+    /// The form of the log lines on standard error
+    #[arg(long = "log.format", default_value = "logfmt", ignore_case = true)]
+    pub format: Format,
+}
+
+fn levels() -> impl TypedValueParser<Value = Level> {
+    PossibleValuesParser::new(["trace", "debug", "info", "warn", "error"]).try_map(|name| name.parse::<Level>())
+}
+
+impl ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Logfmt, Self::Json]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(match self {
+            Self::Logfmt => PossibleValue::new("logfmt").alias("text"),
+            Self::Json => PossibleValue::new("json"),
+        })
+    }
+}

@@ -1,0 +1,141 @@
+//! Things that happened, as the ledger keeps them and the API shows them.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{BrokerId, Name, Offset, Time};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    pub time: Time,
+    pub detail: Detail,
+}
+
+/// The field names are public, in the API and in the ledger. Displays as a one-sentence summary.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Detail {
+    OutOfRangeReset(CommitMove),
+    Rewind(CommitMove),
+    JumpForward(CommitMove),
+    Truncation { topic: Name, partition: i32, from_offset: Offset, to_offset: Offset },
+    TopicRecreated { topic: Name },
+    IsrShrink(IsrChange),
+    IsrExpand(IsrChange),
+    BrokerDown { broker: BrokerId },
+    BrokerUp { broker: BrokerId },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CommitMove {
+    pub group: Name,
+    pub topic: Name,
+    pub partition: i32,
+    pub from_offset: Offset,
+    pub to_offset: Offset,
+}
+
+/// Every ISR that one broker left, or joined, between two views.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct IsrChange {
+    pub broker: BrokerId,
+    pub leaders: Vec<BrokerId>,
+    #[serde(flatten)]
+    pub affected: PartitionSample,
+}
+
+/// A count of partitions and the first few of them, so that a storm stays one small event.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PartitionSample {
+    pub partitions: u64,
+    pub examples: Vec<TopicPartition>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct TopicPartition {
+    pub topic: Name,
+    pub partition: i32,
+}
+
+impl PartitionSample {
+    const MAX_EXAMPLES: usize = 10;
+
+    pub fn add(&mut self, topic: &Name, partition: i32) {
+        self.partitions += 1;
+        if self.examples.len() < Self::MAX_EXAMPLES {
+            self.examples.push(TopicPartition { topic: topic.clone(), partition });
+        }
+    }
+}
+
+impl fmt::Display for PartitionSample {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.partitions, self.examples.first()) {
+            (1, Some(TopicPartition { topic, partition })) => write!(f, "{topic}-{partition}"),
+            (count, _) => write!(f, "{count} partitions"),
+        }
+    }
+}
+
+impl Detail {
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::OutOfRangeReset(_) => "out_of_range_reset",
+            Self::Rewind(_) => "rewind",
+            Self::JumpForward(_) => "jump_forward",
+            Self::Truncation { .. } => "truncation",
+            Self::TopicRecreated { .. } => "topic_recreated",
+            Self::IsrShrink(_) => "isr_shrink",
+            Self::IsrExpand(_) => "isr_expand",
+            Self::BrokerDown { .. } => "broker_down",
+            Self::BrokerUp { .. } => "broker_up",
+        }
+    }
+
+    pub fn group(&self) -> Option<&str> {
+        match self {
+            Self::OutOfRangeReset(moved) | Self::Rewind(moved) | Self::JumpForward(moved) => Some(&moved.group),
+            _ => None,
+        }
+    }
+
+    pub fn topic(&self) -> Option<&str> {
+        match self {
+            Self::OutOfRangeReset(moved) | Self::Rewind(moved) | Self::JumpForward(moved) => Some(&moved.topic),
+            Self::Truncation { topic, .. } | Self::TopicRecreated { topic } => Some(topic),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Detail {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::OutOfRangeReset(CommitMove { group, topic, partition, from_offset, to_offset }) => write!(
+                f,
+                "Group {group} was out of range at offset {from_offset} of {topic}-{partition}, and reset to {to_offset}."
+            ),
+            Self::Rewind(CommitMove { group, topic, partition, from_offset, to_offset }) => {
+                write!(f, "Group {group} went back from offset {from_offset} to {to_offset} of {topic}-{partition}.")
+            }
+            Self::JumpForward(CommitMove { group, topic, partition, from_offset, to_offset }) => write!(
+                f,
+                "Group {group} went from offset {from_offset} to {to_offset} of {topic}-{partition}, far faster than it \
+                 usually reads."
+            ),
+            Self::Truncation { topic, partition, from_offset, to_offset } => {
+                write!(f, "The end of {topic}-{partition} went back from offset {from_offset} to {to_offset}.")
+            }
+            Self::TopicRecreated { topic } => write!(f, "Topic {topic} was deleted and created again."),
+            Self::IsrShrink(IsrChange { broker, affected, .. }) => {
+                write!(f, "Broker {broker} left the ISR of {affected}.")
+            }
+            Self::IsrExpand(IsrChange { broker, affected, .. }) => {
+                write!(f, "Broker {broker} rejoined the ISR of {affected}.")
+            }
+            Self::BrokerDown { broker } => write!(f, "Broker {broker} left the cluster."),
+            Self::BrokerUp { broker } => write!(f, "Broker {broker} joined the cluster."),
+        }
+    }
+}
