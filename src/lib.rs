@@ -4,7 +4,14 @@
 #![doc(hidden)]
 #![warn(clippy::unwrap_used)]
 
+pub mod analysis;
+pub mod cli;
 pub mod config;
+pub mod daemon;
+pub mod export;
 pub mod kafka;
 pub mod model;
+pub mod poll;
+pub mod store;
 pub mod telemetry;
+pub mod web;

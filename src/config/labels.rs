@@ -7,8 +7,7 @@ use serde::Deserialize;
 
 use super::section::Override;
 use super::text::deserialize_from_str;
-
-pub type Labels = BTreeMap<String, String>;
+use crate::model::Labels;
 
 /// Names that are taken, and by what.
 const RESERVED: [(&[&str], &str); 4] = [

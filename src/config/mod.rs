@@ -18,7 +18,7 @@ mod web;
 pub use addresses::Bootstrap;
 pub use duration::Period;
 pub use error::Error;
-pub use labels::Labels;
+
 pub use pattern::NameFilter;
 pub use policy::{ClusterPolicy, Policies, Policy};
 pub use settings::{ClusterSettings, MetricsSettings, PerPartition, PollSettings, Settings};

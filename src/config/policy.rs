@@ -6,9 +6,10 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::duration::Period;
-use super::labels::{LabelKeys, Labels};
+use super::labels::LabelKeys;
 use super::pattern::Pattern;
 use super::section::{Override, section};
+use crate::model::Labels;
 
 /// Kafka's console consumer leaves a group like this behind on every run.
 const CONSOLE_GROUP_PREFIX: &str = "console-consumer-";

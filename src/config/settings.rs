@@ -5,13 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::duration::Period;
-use super::labels::Labels;
 use super::pattern::NameFilter;
 use super::policy::{ClusterPolicy, Policies};
 use super::section::{Override, section};
 use super::text::deserialize_from_str;
 use super::web::WebSettings;
 use crate::model::Address;
+use crate::model::Labels;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {

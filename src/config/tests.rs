@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::*;
+use crate::model::Labels;
 
 const EXAMPLE: &str = include_str!("../../config.example.yaml");
 

@@ -1,3 +1,6 @@
 //! The daemon's own instruments and logging.
 
+mod instruments;
 pub mod logging;
+
+pub use instruments::Instruments;

@@ -1,0 +1,59 @@
+//! What one poll saw of a group, arranged by topic.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::model::{Commit, MemberIdentity, Name, ObservedGroup, Topology};
+
+pub struct TopicView<'a> {
+    pub group: &'a Name,
+    pub has_members: bool,
+    /// What goes for each partition that `commits` lacks.
+    otherwise: Commit,
+    commits: &'a [Commit],
+    owners: Vec<Option<&'a Arc<MemberIdentity>>>,
+}
+
+impl<'a> TopicView<'a> {
+    /// A topic on which the poll saw neither a commit nor an assignment.
+    pub fn bare(group: &'a Name, seen: Option<&ObservedGroup>) -> Self {
+        let answered = seen.is_some_and(|seen| seen.commits.is_some());
+        Self {
+            group,
+            has_members: seen.and_then(|seen| seen.members.as_ref()).is_some_and(|members| !members.is_empty()),
+            otherwise: if answered { Commit::Missing } else { Commit::Unknown },
+            commits: &[],
+            owners: Vec::new(),
+        }
+    }
+
+    /// Every topic that the group has committed on or is assigned to.
+    pub fn all(seen: &'a ObservedGroup, topology: &'a Topology) -> BTreeMap<&'a Name, Self> {
+        let mut views = BTreeMap::new();
+        let bare = || Self::bare(&seen.name, Some(seen));
+        for committed in seen.commits.iter().flatten() {
+            views.entry(&topology.topics[committed.topic].name).or_insert_with(bare).commits = &committed.commits;
+        }
+        for member in seen.members.iter().flatten() {
+            for (topic, partitions) in member.assignment.iter().flatten() {
+                let topic = &topology.topics[*topic];
+                let owners = &mut views.entry(&topic.name).or_insert_with(bare).owners;
+                owners.resize(topic.partitions.len(), None);
+                for &partition in partitions {
+                    if let Some(owner) = owners.get_mut(partition as usize) {
+                        *owner = Some(&member.identity);
+                    }
+                }
+            }
+        }
+        views
+    }
+
+    pub fn commit(&self, partition: usize) -> Commit {
+        self.commits.get(partition).copied().unwrap_or(self.otherwise)
+    }
+
+    pub fn owner(&self, partition: usize) -> Option<Arc<MemberIdentity>> {
+        self.owners.get(partition).copied().flatten().cloned()
+    }
+}

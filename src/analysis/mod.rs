@@ -1,0 +1,10 @@
+//! Decides what the findings mean. No I/O, clock or async: time arrives as an argument, so days pass in milliseconds
+//! under test.
+
+mod cluster;
+mod groups;
+mod latch;
+mod logs;
+mod tracker;
+
+pub use tracker::Tracker;

@@ -1,0 +1,123 @@
+//! The Prometheus text format.
+
+use std::io::{self, Write};
+
+use super::family::Family;
+use crate::model::Labels;
+
+const FLUSH_AT: usize = 64 * 1024;
+
+/// Labels nest: those that many series share are escaped once.
+pub struct Text<'a> {
+    output: &'a mut dyn Write,
+    buffer: Vec<u8>,
+    /// The family's name, and then the labels in force, each followed by a comma.
+    series: Vec<u8>,
+    /// Held back until the first sample, so that an empty family leaves no trace.
+    header: Option<String>,
+    result: io::Result<()>,
+}
+
+impl<'a> Text<'a> {
+    pub fn new(output: &'a mut dyn Write) -> Self {
+        Self { output, buffer: Vec::with_capacity(2 * FLUSH_AT), series: Vec::new(), header: None, result: Ok(()) }
+    }
+
+    pub fn begin(&mut self, family: &Family) {
+        let (name, help, kind) = (family.name(), family.help, family.kind());
+        self.header = Some(format!("# HELP {name} {help}\n# TYPE {name} {kind}\n"));
+        self.series = format!("{name}{{").into_bytes();
+    }
+
+    pub fn with(&mut self, label: &str, value: &str, write: impl FnOnce(&mut Self)) {
+        let outer = self.series.len();
+        self.push_label(label, value);
+        write(self);
+        self.series.truncate(outer);
+    }
+
+    pub fn with_number(&mut self, label: &str, value: impl itoa::Integer, write: impl FnOnce(&mut Self)) {
+        self.with(label, itoa::Buffer::new().format(value), write);
+    }
+
+    pub fn with_all(&mut self, labels: &Labels, write: impl FnOnce(&mut Self)) {
+        let outer = self.series.len();
+        labels.iter().for_each(|(label, value)| self.push_label(label, value));
+        write(self);
+        self.series.truncate(outer);
+    }
+
+    /// An unknown value writes nothing.
+    pub fn sample(&mut self, value: impl Value) {
+        let Some(value) = value.known() else { return };
+        if let Some(header) = self.header.take() {
+            self.buffer.extend_from_slice(header.as_bytes());
+        }
+        self.buffer.extend_from_slice(&self.series[..self.series.len() - 1]);
+        self.buffer.extend_from_slice(b"} ");
+        if value == f64::INFINITY {
+            self.buffer.extend_from_slice(b"+Inf");
+        } else if value as i64 as f64 == value {
+            self.buffer.extend_from_slice(itoa::Buffer::new().format(value as i64).as_bytes());
+        } else {
+            // Past a millionth, digits are noise that only costs bytes.
+            let _ = write!(self.buffer, "{}", (value * 1e6).round() / 1e6);
+        }
+        self.buffer.push(b'\n');
+        if self.buffer.len() >= FLUSH_AT {
+            self.flush();
+        }
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.flush();
+        self.result
+    }
+
+    fn flush(&mut self) {
+        if self.result.is_ok() {
+            self.result = self.output.write_all(&self.buffer);
+        }
+        self.buffer.clear();
+    }
+
+    fn push_label(&mut self, label: &str, value: &str) {
+        self.series.extend_from_slice(label.as_bytes());
+        self.series.extend_from_slice(b"=\"");
+        for byte in value.bytes() {
+            match byte {
+                b'\\' | b'"' => self.series.extend([b'\\', byte]),
+                b'\n' => self.series.extend(b"\\n"),
+                _ => self.series.push(byte),
+            }
+        }
+        self.series.extend_from_slice(b"\",");
+    }
+}
+
+pub trait Value {
+    fn known(self) -> Option<f64>;
+}
+
+impl<T: Value> Value for Option<T> {
+    fn known(self) -> Option<f64> {
+        self?.known()
+    }
+}
+
+impl Value for bool {
+    fn known(self) -> Option<f64> {
+        Some(self.into())
+    }
+}
+
+macro_rules! numbers {
+    ($($number:ty),*) => {$(
+        impl Value for $number {
+            fn known(self) -> Option<f64> {
+                Some(self as f64)
+            }
+        }
+    )*};
+}
+numbers!(f32, f64, i32, i64, u32, u64, usize);

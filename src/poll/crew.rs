@@ -1,0 +1,141 @@
+//! One connection to each broker, asked in parallel, with stragglers left behind.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::future::BoxFuture;
+use kafka_protocol::messages::MetadataRequest;
+use tokio::sync::{Mutex, mpsc};
+use tokio::task::JoinSet;
+use tokio::time::{Instant, sleep, timeout_at};
+
+use super::problem::{Partial, Problem};
+use crate::kafka::{Dialer, Link};
+use crate::model::{Address, Broker, BrokerId, Outcome};
+
+const RETRY_PAUSE: Duration = Duration::from_millis(250);
+
+pub type Job<'a, T> = BoxFuture<'a, Result<Partial<T>, Problem>>;
+
+pub struct Crew {
+    dialer: Arc<Dialer>,
+    /// How long the others are awaited once the first broker has answered.
+    patience: Duration,
+    seats: BTreeMap<BrokerId, Seat>,
+}
+
+struct Seat {
+    address: Address,
+    /// Stays locked for as long as the broker is left behind.
+    line: Arc<Mutex<Line>>,
+    /// Dropping the seat ends its tasks.
+    tasks: JoinSet<()>,
+}
+
+struct Line {
+    link: Link,
+    /// The longest recent job. A broker that is slow but alive is worth the wait, or it would never be read.
+    slowest: Duration,
+}
+
+pub struct Answers<T> {
+    pub values: Vec<(BrokerId, T)>,
+    pub outcome: Outcome,
+}
+
+impl Crew {
+    pub fn new(dialer: Arc<Dialer>, patience: Duration) -> Self {
+        Self { dialer, patience, seats: BTreeMap::new() }
+    }
+
+    /// Keeps the connections of the brokers that are still at the same address.
+    pub fn follow(&mut self, brokers: &[Broker]) {
+        self.seats.retain(|&id, seat| brokers.iter().any(|broker| broker.id == id && broker.address == seat.address));
+        for broker in brokers {
+            self.seats.entry(broker.id).or_insert_with(|| {
+                let link = Link::new(broker.address.clone(), self.dialer.clone());
+                let line = Arc::new(Mutex::new(Line { link, slowest: Duration::ZERO }));
+                Seat { address: broker.address.clone(), line, tasks: JoinSet::new() }
+            });
+        }
+    }
+
+    /// Runs `job` on each broker with that broker's share of the work.
+    pub async fn ask<S, T>(
+        &mut self,
+        shares: impl IntoIterator<Item = (BrokerId, S)>,
+        job: fn(&mut Link, S) -> Job<'_, T>,
+    ) -> Answers<T>
+    where
+        S: Send + 'static,
+        T: Send + 'static,
+    {
+        let mut answers = Answers { values: Vec::new(), outcome: Outcome::Success };
+        let (sender, mut receiver) = mpsc::unbounded_channel();
+        let mut awaited = Vec::new();
+        let mut patience = self.patience;
+        for (broker, share) in shares {
+            let Some(seat) = self.seats.get_mut(&broker) else {
+                answers.outcome.merge(Outcome::Failed(format!("broker {broker} is not in the cluster")));
+                continue;
+            };
+            let Ok(mut line) = seat.line.clone().try_lock_owned() else {
+                answers.outcome.merge(Problem::Late.outcome(broker));
+                continue;
+            };
+            patience = patience.max(line.slowest * 2);
+            awaited.push(broker);
+            while seat.tasks.try_join_next().is_some() {}
+            let sender = sender.clone();
+            seat.tasks.spawn(async move {
+                let began = Instant::now();
+                let result = job(&mut line.link, share).await;
+                let took = if result.is_ok() { began.elapsed() } else { Duration::ZERO };
+                line.slowest = took.max(line.slowest.mul_f32(0.75));
+                if sender.is_closed() {
+                    // A thawed broker answers from its old state, so a late answer is worth nothing.
+                    drop(result);
+                    until_responsive(&mut line.link).await;
+                } else {
+                    drop(line);
+                    let _ = sender.send((broker, result));
+                }
+            });
+        }
+        drop(sender);
+
+        let mut next = receiver.recv().await;
+        let deadline = Instant::now() + patience;
+        while let Some((broker, result)) = next {
+            awaited.retain(|&other| other != broker);
+            answers.add(broker, result);
+            next = timeout_at(deadline, receiver.recv()).await.ok().flatten();
+        }
+        for broker in awaited {
+            answers.add(broker, Err(Problem::Late));
+        }
+        answers
+    }
+}
+
+impl<T> Answers<T> {
+    fn add(&mut self, broker: BrokerId, result: Result<Partial<T>, Problem>) {
+        let problem = match result {
+            Ok(Partial { value, problem }) => {
+                self.values.push((broker, value));
+                problem
+            }
+            Err(problem) => Some(problem),
+        };
+        if let Some(problem) = problem {
+            self.outcome.merge(problem.outcome(broker));
+        }
+    }
+}
+
+async fn until_responsive(link: &mut Link) {
+    while link.send(|_| MetadataRequest::default().with_topics(Some(Vec::new()))).await.is_err() {
+        sleep(RETRY_PAUSE).await;
+    }
+}

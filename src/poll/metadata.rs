@@ -1,0 +1,160 @@
+//! Metadata: which brokers, topics and replicas there are.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
+use kafka_protocol::messages::metadata_response::{MetadataResponsePartition, MetadataResponseTopic};
+use kafka_protocol::messages::{MetadataRequest, MetadataResponse};
+use tokio::time::{Instant, timeout};
+
+use super::problem::Problem;
+use crate::config::{ClusterSettings, NameFilter};
+use crate::kafka::{Dialer, Link};
+use crate::model::{Address, Broker, Partition, Topic, Topology};
+
+const OFFSETS_TOPIC: &str = "__consumer_offsets";
+/// How long a broker may take before the next one is asked as well.
+const MIN_HEAD_START: Duration = Duration::from_secs(1);
+
+/// Stays with one broker while it answers, since a switch can fake an ISR change. Otherwise it tries the other
+/// brokers, and then the bootstrap list.
+pub struct MetadataPoller {
+    settings: Arc<ClusterSettings>,
+    dialer: Arc<Dialer>,
+    source: Option<Link>,
+    /// How long the last few answers took.
+    durations: [Duration; 5],
+    last: Arc<Topology>,
+}
+
+impl MetadataPoller {
+    pub fn new(settings: Arc<ClusterSettings>, dialer: Arc<Dialer>) -> Self {
+        Self { settings, dialer, source: None, durations: Default::default(), last: Arc::default() }
+    }
+
+    /// Fails, with the first cause, only when no address gave a view.
+    pub async fn poll(&mut self) -> Result<Arc<Topology>, String> {
+        let mut waiting = self.candidates().into_iter();
+        let mut asked = FuturesUnordered::new();
+        let mut cause = None;
+        let head_start = MIN_HEAD_START.max(self.durations[0] * 3);
+        loop {
+            asked.extend(waiting.next().map(ask));
+            let Ok(answer) = timeout(head_start, asked.next()).await else { continue };
+            let Some((link, result, took)) = answer else {
+                return Err(cause.unwrap_or_default());
+            };
+            match result.map_err(|problem| problem.to_string()).and_then(|response| self.vet(&link, response)) {
+                Ok(response) => {
+                    self.last = Arc::new(topology(&response, link.address(), &self.settings.topics, &self.last));
+                    self.durations.rotate_right(1);
+                    self.durations[0] = took;
+                    self.source = Some(link);
+                    return Ok(self.last.clone());
+                }
+                Err(problem) => cause = cause.or(Some(format!("{}: {problem}", link.address()))),
+            }
+        }
+    }
+
+    /// What an answer costs when nothing is wrong. A broker that is slow for a moment must not slow the views.
+    pub fn usual_duration(&self) -> Duration {
+        self.durations.into_iter().min().unwrap_or_default()
+    }
+
+    fn candidates(&mut self) -> Vec<Link> {
+        let mut links = Vec::from_iter(self.source.take());
+        for address in self.last.brokers.iter().map(|broker| &broker.address).chain(&self.settings.bootstrap) {
+            if links.iter().all(|link| link.address() != address) {
+                links.push(Link::new(address.clone(), self.dialer.clone()));
+            }
+        }
+        links
+    }
+
+    fn vet(&self, link: &Link, response: MetadataResponse) -> Result<MetadataResponse, String> {
+        if response.brokers.is_empty() {
+            return Err("it knows of no broker yet".to_owned());
+        }
+        // Only the user's own addresses may lead to another cluster: a broker's old address can go to anyone.
+        let known_id = self.last.cluster_id.as_deref();
+        if known_id.is_some()
+            && response.cluster_id.as_deref() != known_id
+            && !self.settings.bootstrap.contains(link.address())
+        {
+            return Err("it now belongs to another cluster".to_owned());
+        }
+        Ok(response)
+    }
+}
+
+async fn ask(mut link: Link) -> (Link, Result<MetadataResponse, Problem>, Duration) {
+    let began = Instant::now();
+    // Naming a topic can create it, whatever the request says on an old broker. Asking for all never does.
+    let result = link.send(|_| MetadataRequest::default().with_topics(None)).await.map_err(Problem::from);
+    let result = result.and_then(|response| Problem::check("Metadata", response.error_code).map(|()| response));
+    (link, result, began.elapsed())
+}
+
+fn topology(response: &MetadataResponse, source: &Address, filter: &NameFilter, last: &Topology) -> Topology {
+    let mut brokers: Vec<_> = (response.brokers.iter())
+        .filter_map(|broker| {
+            let address = Address { host: broker.host.to_string(), port: broker.port.try_into().ok()? };
+            Some(Broker { id: broker.node_id.0, address, rack: broker.rack.as_ref().map(ToString::to_string) })
+        })
+        .collect();
+    brokers.sort_by_key(|broker| broker.id);
+    brokers.dedup_by_key(|broker| broker.id);
+
+    let (mut topics, mut coordinators, mut replica_holders) = (Vec::new(), Vec::new(), BTreeSet::new());
+    for listed in &response.topics {
+        let Some(name) = listed.name.as_ref().map(|name| name.as_str()) else { continue };
+        replica_holders.extend(listed.partitions.iter().flat_map(|p| &p.replica_nodes).map(|replica| replica.0));
+        if name == OFFSETS_TOPIC {
+            coordinators = partitions(listed).iter().map(|partition| partition.leader).collect();
+        }
+        if filter.admits(name) {
+            topics.extend(topic(name, listed, last.topic(name)));
+        }
+    }
+    topics.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+    topics.dedup_by(|a, b| a.name == b.name);
+
+    let cluster_id = response.cluster_id.as_ref().map(ToString::to_string);
+    Topology { cluster_id, source: Some(source.clone()), brokers, replica_holders, topics, coordinators }
+}
+
+fn topic(name: &str, listed: &MetadataResponseTopic, last: Option<&Arc<Topic>>) -> Option<Arc<Topic>> {
+    if listed.partitions.is_empty() {
+        // Listed with an error, so it is not gone.
+        return last.cloned();
+    }
+    let topic = Topic {
+        name: last.map_or_else(|| name.into(), |last| last.name.clone()),
+        id: Some(listed.topic_id.as_u128()).filter(|&id| id != 0),
+        partitions: partitions(listed),
+    };
+    Some(last.filter(|last| ***last == topic).cloned().unwrap_or_else(|| Arc::new(topic)))
+}
+
+fn partitions(listed: &MetadataResponseTopic) -> Vec<Partition> {
+    let mut partitions = vec![Partition::default(); listed.partitions.len()];
+    for entry in &listed.partitions {
+        if let Some(slot) = partitions.get_mut(entry.partition_index as usize) {
+            *slot = partition(entry);
+        }
+    }
+    partitions
+}
+
+fn partition(entry: &MetadataResponsePartition) -> Partition {
+    Partition {
+        leader: Some(entry.leader_id.0).filter(|&id| id >= 0),
+        leader_epoch: Some(entry.leader_epoch).filter(|&epoch| epoch >= 0),
+        replicas: entry.replica_nodes.iter().map(|id| id.0).collect(),
+        isr: entry.isr_nodes.iter().map(|id| id.0).collect(),
+    }
+}

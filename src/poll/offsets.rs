@@ -1,0 +1,98 @@
+//! ListOffsets: where logs start and end.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use kafka_protocol::messages::list_offsets_request::{ListOffsetsPartition, ListOffsetsTopic};
+use kafka_protocol::messages::{ListOffsetsRequest, TopicName};
+use kafka_protocol::protocol::StrBytes;
+
+use super::crew::{Answers, Crew, Job};
+use super::problem::{Partial, Problem};
+use crate::kafka::Link;
+use crate::model::{BrokerId, Offset, Topology};
+
+pub const LATEST: i64 = -1;
+pub const EARLIEST: i64 = -2;
+/// One handler thread serves a whole request, at about 2 ms for 1,000 partitions.
+const PARTITIONS_PER_REQUEST: usize = 20_000;
+/// The crate's default of 0 would silently give the leader's own end instead of the high watermark.
+const AS_CONSUMER: BrokerId = -1;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Query {
+    pub topic: usize,
+    pub partition: usize,
+    pub timestamp: i64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Listed {
+    pub query: Query,
+    /// Absent if no record matches.
+    pub offset: Option<Offset>,
+}
+
+/// The same query for every partition, in order.
+pub fn everywhere(topology: &Topology, timestamp: i64) -> impl Iterator<Item = Query> {
+    topology.topics.iter().enumerate().flat_map(move |(topic, listed)| {
+        (0..listed.partitions.len()).map(move |partition| Query { topic, partition, timestamp })
+    })
+}
+
+/// Asks each partition's leader. The queries must be sorted by topic and partition, with at most one for each.
+pub async fn list(
+    crew: &mut Crew,
+    topology: &Arc<Topology>,
+    queries: impl Iterator<Item = Query>,
+) -> Answers<Vec<Listed>> {
+    let mut shares = BTreeMap::<BrokerId, Vec<Query>>::new();
+    for query in queries {
+        if let Some(leader) = topology.topics[query.topic].partitions[query.partition].leader {
+            shares.entry(leader).or_default().push(query);
+        }
+    }
+    crew.ask(shares.into_iter().map(|(broker, queries)| (broker, (topology.clone(), queries))), list_on_broker).await
+}
+
+fn list_on_broker(link: &mut Link, (topology, queries): (Arc<Topology>, Vec<Query>)) -> Job<'_, Vec<Listed>> {
+    Box::pin(async move {
+        let mut answer = Partial { value: Vec::with_capacity(queries.len()), problem: None };
+        for queries in queries.chunks(PARTITIONS_PER_REQUEST) {
+            let response = link.send(|_| request(&topology, queries)).await?;
+            for listed in &response.topics {
+                let Some(topic) = topology.topic_index(&listed.name) else { continue };
+                for entry in &listed.partitions {
+                    let key = (topic, entry.partition_index as usize);
+                    let Ok(asked) = queries.binary_search_by_key(&key, |query| (query.topic, query.partition)) else {
+                        continue;
+                    };
+                    if answer.note(Problem::check("ListOffsets", entry.error_code)).is_some() {
+                        let offset = Some(entry.offset).filter(|&offset| offset >= 0);
+                        answer.value.push(Listed { query: queries[asked], offset });
+                    }
+                }
+            }
+        }
+        Ok(answer)
+    })
+}
+
+fn request(topology: &Topology, queries: &[Query]) -> ListOffsetsRequest {
+    let topics = queries.chunk_by(|a, b| a.topic == b.topic).map(|queries| {
+        let topic = &topology.topics[queries[0].topic];
+        let partitions = queries.iter().map(|query| {
+            ListOffsetsPartition::default()
+                .with_partition_index(query.partition as i32)
+                .with_timestamp(query.timestamp)
+                // With the epoch, a deposed leader gives an error rather than an old offset.
+                .with_current_leader_epoch(topic.partitions[query.partition].leader_epoch.unwrap_or(-1))
+        });
+        ListOffsetsTopic::default().with_name(topic_name(&topic.name)).with_partitions(partitions.collect())
+    });
+    ListOffsetsRequest::default().with_replica_id(AS_CONSUMER.into()).with_topics(topics.collect())
+}
+
+pub fn topic_name(name: &str) -> TopicName {
+    TopicName(StrBytes::from_string(name.to_owned()))
+}
