@@ -1,0 +1,15 @@
+//! Real Kafka, its clients and lagwatch on loopback, without containers. The tests and the demo are written on this.
+
+pub mod http;
+pub mod kafka;
+pub mod metrics;
+pub mod ports;
+pub mod process;
+pub mod wait;
+pub mod watcher;
+pub mod workload;
+
+pub use kafka::{Kafka, Spec};
+pub use metrics::Metrics;
+pub use watcher::Watcher;
+pub use workload::Client;

@@ -1,0 +1,166 @@
+//! A real Apache Kafka cluster: brokers numbered from 1, and a controller of its own.
+
+mod jars;
+mod spec;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Context, Result, bail};
+
+pub use self::spec::Spec;
+use crate::process::{Process, Scratch, Signal, output_of};
+use crate::workload::Client;
+use crate::{ports, wait};
+
+pub const CONTROLLER: i32 = 0;
+/// Quick to start and light on CPU, at the cost of peak speed.
+const JVM_FLAGS: [&str; 5] =
+    ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xss512k", "-Xmx768m"];
+const READY: &str = "Kafka Server started";
+
+pub struct Kafka {
+    spec: Spec,
+    classpath: String,
+    /// By node.
+    ports: Vec<u16>,
+    running: Mutex<BTreeMap<i32, Process>>,
+    folder: Scratch,
+}
+
+impl Kafka {
+    /// Returns once every broker serves.
+    pub fn start(spec: Spec) -> Result<Self> {
+        let ports = (0..=spec.brokers).map(|_| ports::claim()).collect::<Result<_>>()?;
+        let kafka = Self {
+            classpath: jars::classpath(spec.version)?,
+            ports,
+            running: Mutex::default(),
+            folder: Scratch::new()?,
+            spec,
+        };
+        kafka.format()?;
+        kafka.start_nodes(&Vec::from_iter(0..=kafka.spec.brokers))?;
+        Ok(kafka)
+    }
+
+    pub fn brokers(&self) -> impl Iterator<Item = i32> + use<> {
+        1..=self.spec.brokers
+    }
+
+    pub fn address(&self, node: i32) -> String {
+        format!("127.0.0.1:{}", self.ports[node as usize])
+    }
+
+    /// Every broker's address, with commas.
+    pub fn bootstrap(&self) -> String {
+        self.brokers().map(|broker| self.address(broker)).collect::<Vec<_>>().join(",")
+    }
+
+    pub fn client(&self) -> Result<Client> {
+        Client::new(&self.bootstrap())
+    }
+
+    /// Starts those of these nodes that are stopped, and waits until they serve.
+    pub fn start_nodes(&self, nodes: &[i32]) -> Result<()> {
+        let mut starting = Vec::new();
+        for &node in nodes.iter().filter(|node| !self.running().contains_key(node)) {
+            starting.push((node, self.log(node).matches(READY).count()));
+            let mut command = self.java("kafka.Kafka", "info");
+            let process = Process::spawn(command.arg(self.file(node, "properties")), &self.file(node, "log"))?;
+            self.running().insert(node, process);
+        }
+        for (node, earlier_starts) in starting {
+            wait::until(&format!("node {node} to start"), || {
+                let mut running = self.running();
+                let process = running.get_mut(&node).context("it was stopped")?;
+                match process.exit_status()? {
+                    Some(status) => {
+                        Ok(Err(anyhow::anyhow!("node {node} ended with {status}:\n{}", process.log_tail())))
+                    }
+                    None if process.log().matches(READY).count() > earlier_starts => Ok(Ok(())),
+                    None => bail!("{}", process.log_tail()),
+                }
+            })??;
+        }
+        Ok(())
+    }
+
+    /// A controlled shutdown.
+    pub fn stop(&self, node: i32) -> Result<()> {
+        let mut process = self.running().remove(&node).context("that node is not running")?;
+        process.signal(Signal::TERM)?;
+        process.wait().map(drop)
+    }
+
+    pub fn kill(&self, node: i32) {
+        self.running().remove(&node);
+    }
+
+    /// Like a long garbage collection: its sockets stay open, and nothing answers.
+    pub fn freeze(&self, node: i32) -> Result<()> {
+        self.signal(node, Signal::STOP)
+    }
+
+    pub fn thaw(&self, node: i32) -> Result<()> {
+        self.signal(node, Signal::CONT)
+    }
+
+    /// All that the node has logged, in all its runs.
+    pub fn log(&self, node: i32) -> String {
+        fs::read_to_string(self.file(node, "log")).unwrap_or_default()
+    }
+
+    /// Runs one of Kafka's own tools against the cluster. `tool` is its class below `org.apache.kafka.tools`.
+    pub fn tool(&self, tool: &str, arguments: &[&str]) -> Result<String> {
+        let mut command = self.java(&format!("org.apache.kafka.tools.{tool}"), "error");
+        output_of(command.args(["--bootstrap-server", &self.bootstrap()]).args(arguments))
+    }
+
+    pub fn folder(&self) -> &Scratch {
+        &self.folder
+    }
+
+    fn format(&self) -> Result<()> {
+        let cluster_id: String = std::iter::repeat_with(fastrand::alphabetic).take(21).chain(['A']).collect();
+        for node in 0..=self.spec.brokers {
+            let data = self.file(node, "data");
+            fs::write(self.file(node, "properties"), self.spec.properties(node, &self.ports, &data))?;
+            if node != CONTROLLER {
+                // This is all that the storage tool writes for a broker, and it saves starting a JVM.
+                fs::create_dir(&data)?;
+                fs::write(
+                    data.join("meta.properties"),
+                    format!("version=1\ncluster.id={cluster_id}\nnode.id={node}\n"),
+                )?;
+            }
+        }
+        let mut command = self.java("kafka.tools.StorageTool", "error");
+        output_of(
+            command.args(["format", "--cluster-id", &cluster_id, "--config"]).arg(self.file(CONTROLLER, "properties")),
+        )
+        .map(drop)
+    }
+
+    fn java(&self, class: &str, log_level: &str) -> Command {
+        let mut command = Command::new("java");
+        command.args(JVM_FLAGS).arg(format!("-Dorg.slf4j.simpleLogger.defaultLogLevel={log_level}"));
+        command.args(["-Dorg.slf4j.simpleLogger.showDateTime=true", "-cp", &self.classpath, class]);
+        command
+    }
+
+    fn signal(&self, node: i32, signal: Signal) -> Result<()> {
+        self.running().get(&node).context("that node is not running")?.signal(signal)
+    }
+
+    fn file(&self, node: i32, extension: &str) -> PathBuf {
+        self.folder.path().join(format!("node-{node}.{extension}"))
+    }
+
+    fn running(&self) -> MutexGuard<'_, BTreeMap<i32, Process>> {
+        self.running.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,75 @@
+//! What kind of cluster to start, and each node's settings.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::CONTROLLER;
+
+#[derive(Clone, Debug)]
+pub struct Spec {
+    pub version: &'static str,
+    pub brokers: i32,
+    /// For one node, or for all. Later ones win.
+    overrides: Vec<(Option<i32>, String, String)>,
+}
+
+impl Default for Spec {
+    fn default() -> Self {
+        Self { version: "4.4.0", brokers: 3, overrides: Vec::new() }
+    }
+}
+
+/// Small and quick: retention is checked each second, and a slow follower is dropped after six.
+const SMALL_AND_QUICK: [(&str, &str); 13] = [
+    ("offsets.topic.num.partitions", "6"),
+    ("transaction.state.log.num.partitions", "3"),
+    ("transaction.state.log.min.isr", "1"),
+    ("share.coordinator.state.topic.num.partitions", "3"),
+    ("share.coordinator.state.topic.min.isr", "1"),
+    ("group.initial.rebalance.delay.ms", "0"),
+    ("log.index.size.max.bytes", "65536"),
+    ("log.cleaner.dedupe.buffer.size", "4194304"),
+    ("log.initial.task.delay.ms", "1000"),
+    ("log.retention.check.interval.ms", "1000"),
+    ("replica.lag.time.max.ms", "6000"),
+    ("auto.leader.rebalance.enable", "false"),
+    ("controller.listener.names", "CONTROLLER"),
+];
+
+impl Spec {
+    pub fn brokers(self, brokers: i32) -> Self {
+        Self { brokers, ..self }
+    }
+
+    /// A setting for every node, the controller included.
+    pub fn set(mut self, key: &str, value: impl ToString) -> Self {
+        self.overrides.push((None, key.to_owned(), value.to_string()));
+        self
+    }
+
+    pub fn set_on(mut self, node: i32, key: &str, value: impl ToString) -> Self {
+        self.overrides.push((Some(node), key.to_owned(), value.to_string()));
+        self
+    }
+
+    /// `ports` is indexed by node.
+    pub(super) fn properties(&self, node: i32, ports: &[u16], data: &Path) -> String {
+        let mut settings: BTreeMap<_, _> =
+            SMALL_AND_QUICK.iter().map(|&(key, value)| (key, value.to_owned())).collect();
+        let (role, listener) = if node == CONTROLLER { ("controller", "CONTROLLER") } else { ("broker", "PLAINTEXT") };
+        let copies = self.brokers.min(3).to_string();
+        settings.extend([
+            ("node.id", node.to_string()),
+            ("process.roles", role.to_owned()),
+            ("listeners", format!("{listener}://127.0.0.1:{}", ports[node as usize])),
+            ("controller.quorum.voters", format!("{CONTROLLER}@127.0.0.1:{}", ports[CONTROLLER as usize])),
+            ("log.dirs", data.display().to_string()),
+            ("offsets.topic.replication.factor", copies.clone()),
+            ("transaction.state.log.replication.factor", copies.clone()),
+            ("share.coordinator.state.topic.replication.factor", copies),
+        ]);
+        let overrides = self.overrides.iter().filter(|(only, ..)| only.is_none_or(|only| only == node));
+        settings.extend(overrides.map(|(_, key, value)| (key.as_str(), value.clone())));
+        settings.iter().map(|(key, value)| format!("{key}={value}\n")).collect()
+    }
+}

@@ -1,0 +1,93 @@
+//! Writing records, at once or at a rate.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use rdkafka::producer::{BaseProducer, BaseRecord, Producer as _};
+
+use super::background::Background;
+use super::{Client, TIMEOUT};
+
+/// Where records go and what they look like.
+#[derive(Clone, Debug)]
+pub struct Records {
+    topic: String,
+    partitions: Range<i32>,
+    payload: Vec<u8>,
+}
+
+impl Records {
+    /// Spread evenly over these partitions.
+    pub fn to(topic: &str, partitions: Range<i32>) -> Self {
+        Self { topic: topic.to_owned(), partitions, payload: vec![0; 16] }
+    }
+
+    pub fn of_size(self, bytes: usize) -> Self {
+        Self { payload: vec![0; bytes], ..self }
+    }
+
+    fn record(&self, partition: i32) -> BaseRecord<'_, (), [u8]> {
+        BaseRecord::to(&self.topic).partition(partition).payload(&self.payload[..])
+    }
+}
+
+/// Writes until it is dropped.
+pub struct Producer(Background);
+
+impl Producer {
+    pub fn set_rate(&self, per_second: u32) {
+        self.0.set_rate(per_second);
+    }
+}
+
+impl Client {
+    /// Writes `count` records to each partition.
+    pub fn produce(&self, records: &Records, count: usize) -> Result<()> {
+        self.produce_with(records, std::iter::repeat_n(None, count))
+    }
+
+    /// Writes a record to each partition for each timestamp, in milliseconds since the epoch.
+    pub fn produce_stamped(&self, records: &Records, timestamps: impl IntoIterator<Item = i64>) -> Result<()> {
+        self.produce_with(records, timestamps.into_iter().map(Some))
+    }
+
+    pub fn spawn_producer(&self, records: Records, per_second: u32) -> Result<Producer> {
+        let producer = self.producer()?;
+        let mut partitions = records.partitions.clone().cycle();
+        Ok(Producer(Background::spawn(per_second, move |due| {
+            for partition in partitions.by_ref().take(due as usize) {
+                // A full queue, while brokers are down, only thins the traffic.
+                let _ = producer.send(records.record(partition));
+            }
+            producer.poll(Duration::from_millis(1));
+        })))
+    }
+
+    fn produce_with(&self, records: &Records, timestamps: impl Iterator<Item = Option<i64>>) -> Result<()> {
+        let ends = || {
+            records
+                .partitions
+                .clone()
+                .map(|partition| Ok(self.offsets(&records.topic, partition)?.1))
+                .sum::<Result<i64>>()
+        };
+        let (producer, mut expected) = (self.producer()?, ends()?);
+        for timestamp in timestamps {
+            for partition in records.partitions.clone() {
+                producer.send(BaseRecord { timestamp, ..records.record(partition) }).map_err(|(error, _)| error)?;
+                expected += 1;
+            }
+        }
+        producer.flush(TIMEOUT)?;
+        ensure!(ends()? >= expected, "{} refused some records", records.topic);
+        Ok(())
+    }
+
+    fn producer(&self) -> Result<BaseProducer> {
+        let mut config = self.config();
+        // One request at a time keeps the order through a retry.
+        config.set("max.in.flight", "1").set("queue.buffering.max.messages", "1000000").set("batch.size", "16384");
+        Ok(config.create()?)
+    }
+}

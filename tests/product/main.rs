@@ -1,0 +1,4 @@
+//! The real binary on real Kafka.
+
+mod fixture;
+mod lag;
