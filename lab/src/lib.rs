@@ -3,6 +3,7 @@
 pub mod http;
 pub mod kafka;
 pub mod metrics;
+pub mod monitoring;
 pub mod ports;
 pub mod process;
 pub mod wait;
@@ -11,5 +12,6 @@ pub mod workload;
 
 pub use kafka::{Kafka, Spec};
 pub use metrics::Metrics;
+pub use monitoring::Monitoring;
 pub use watcher::Watcher;
 pub use workload::Client;

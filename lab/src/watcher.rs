@@ -6,7 +6,7 @@ use std::process::{Command, ExitStatus};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::metrics::Metrics;
+use crate::metrics::{Metrics, Selector};
 use crate::process::{Process, Scratch, Signal};
 use crate::{http, ports, wait};
 
@@ -76,10 +76,24 @@ impl Watcher {
         Ok(serde_json::from_value(self.json(&format!("/api/v1/events?{query}"))?["events"].take())?)
     }
 
+    /// Waits until exactly one event matches, and gives it.
+    pub fn only_event(&self, query: &str) -> Result<Value> {
+        let mut events = self.wait_for(&format!("an event with {query}"), |_| {
+            Some(self.events(query)?).filter(|events| !events.is_empty()).context("there is none")
+        })?;
+        ensure!(events.len() == 1, "more than one event has {query}: {events:#?}");
+        Ok(events.remove(0))
+    }
+
     /// Scrapes until `check` passes.
     pub fn wait_for<T>(&self, what: &str, mut check: impl FnMut(&Metrics) -> Result<T>) -> Result<T> {
         wait::until(what, || check(&self.scrape()?))
             .with_context(|| format!("lagwatch logged:\n{}", self.process.log_tail()))
+    }
+
+    /// Scrapes until the one series that matches has this value.
+    pub fn wait_for_value(&self, name: &str, labels: Selector<'_>, value: f64) -> Result<Metrics> {
+        self.wait_for(name, |metrics| metrics.expect(name, labels, value).map(|()| metrics.clone()))
     }
 
     /// Waits until this many more polls have ended. After two, one has seen all that happened before the call.

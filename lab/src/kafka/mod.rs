@@ -34,6 +34,13 @@ pub struct Kafka {
 impl Kafka {
     /// Returns once every broker serves.
     pub fn start(spec: Spec) -> Result<Self> {
+        let kafka = Self::prepare(spec)?;
+        kafka.start_nodes(&Vec::from_iter(0..=kafka.spec.brokers))?;
+        Ok(kafka)
+    }
+
+    /// A cluster that has its addresses and disks, and no node running yet.
+    pub fn prepare(spec: Spec) -> Result<Self> {
         let ports = (0..=spec.brokers).map(|_| ports::claim()).collect::<Result<_>>()?;
         let kafka = Self {
             classpath: jars::classpath(spec.version)?,
@@ -43,7 +50,6 @@ impl Kafka {
             spec,
         };
         kafka.format()?;
-        kafka.start_nodes(&Vec::from_iter(0..=kafka.spec.brokers))?;
         Ok(kafka)
     }
 
@@ -58,6 +64,15 @@ impl Kafka {
     /// Every broker's address, with commas.
     pub fn bootstrap(&self) -> String {
         self.brokers().map(|broker| self.address(broker)).collect::<Vec<_>>().join(",")
+    }
+
+    /// lagwatch's YAML for watching, each second, the topics and groups whose names start with `prefix`.
+    pub fn watching(&self, prefix: &str) -> String {
+        format!(
+            "clusters: [{{bootstrap: '{}', topics: {{include: '{prefix}.*'}}, groups: {{include: '(?s){prefix}.*'}}}}]\n\
+             poll: {{interval: 1s, isr_interval: 1s}}\n",
+            self.bootstrap()
+        )
     }
 
     pub fn client(&self) -> Result<Client> {

@@ -78,6 +78,13 @@ impl Client {
         Ok(())
     }
 
+    pub fn delete_group(&self, name: &str) -> Result<()> {
+        for result in block_on(self.admin.delete_groups(&[name], &options()))? {
+            result.map_err(|(name, code)| anyhow!("cannot delete {name}: {code}"))?;
+        }
+        Ok(())
+    }
+
     pub fn delete_records(&self, topic: &str, partition: i32, before: i64) -> Result<()> {
         let deleted = block_on(self.admin.delete_records(&offset_list(topic, &[(partition, before)])?, &options()))?;
         Ok(deleted.elements().iter().try_for_each(|element| element.error())?)
@@ -85,7 +92,11 @@ impl Client {
 
     /// The start and the high watermark.
     pub fn offsets(&self, topic: &str, partition: i32) -> Result<(i64, i64)> {
-        wait::until("the partition's leader", || Ok(self.admin.inner().fetch_watermarks(topic, partition, TIMEOUT)?))
+        wait::until("the partition's leader", || {
+            // librdkafka would go on believing a broker that had not yet heard of the topic.
+            self.admin.inner().fetch_metadata(Some(topic), TIMEOUT)?;
+            Ok(self.admin.inner().fetch_watermarks(topic, partition, TIMEOUT)?)
+        })
     }
 
     /// Commits, by partition, as a group without members does.

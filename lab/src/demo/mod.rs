@@ -1,0 +1,39 @@
+//! The demo: incidents on a real cluster, beside healthy groups that must stay quiet.
+
+mod falling_behind;
+mod stage;
+mod stopped_broker;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use self::stage::Stage;
+
+type Incident = fn(&mut Stage) -> Result<()>;
+
+const INCIDENTS: &[(&str, Incident)] =
+    &[("Falling behind", falling_behind::play), ("A stopped broker", stopped_broker::play)];
+
+#[derive(Args)]
+pub struct Options {
+    /// The lagwatch binary
+    #[arg(long, value_name = "PATH")]
+    lagwatch: PathBuf,
+
+    /// End after the last incident, instead of staying up until Ctrl-C
+    #[arg(long)]
+    once: bool,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let mut stage = Stage::set(&options.lagwatch)?;
+    for (number, (title, play)) in (1..).zip(INCIDENTS) {
+        println!("\n== Incident {number} of {}: {title}", INCIDENTS.len());
+        play(&mut stage)?;
+    }
+    println!();
+    stage.review()?;
+    if options.once { Ok(()) } else { stage.stay_up() }
+}
