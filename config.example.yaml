@@ -44,13 +44,31 @@ web:
 # so put narrow entries before broad ones.
 policies:
   - match: {cluster: prod, group: billing-.*, topic: invoices} # regexes, each optional
-    trend_window: 5m # how long lag must have grown to count as growing; 15m by default
+    # These are the defaults.
+    max_lag: 15m # behind, on top of the time that the group usually leaves between commits
+    max_lag_critical: 1h # far_behind, likewise; never below max_lag unless you set it
+    rebalance_after: 5m # how long a group may take to settle; only from entries without a topic
+    trend_window: 15m # how long lag must have grown to count as growing
+    loss_warning: 24h # the time to loss that is a warning
+    loss_critical: 2h # and the one that pages
+
+  - match: {group: weekly-report}
+    # How long a commit may stand still while there is something to read. Without this key it is 10m,
+    # or twice the cadence that lagwatch has learned for the group.
+    stall_after: 8d
 
   - match: {group: billing-.*}
     labels: {team: billing} # added to the group's conditions, and so to its alerts
 
   - match: {cluster: staging}
     alerts: false # true by default, except for groups named console-consumer-.*
+
+# Groups that must exist, by exact name. Without `cluster`, in every cluster.
+expected_groups:
+  - {cluster: prod, group: billing-ledger}
+
+storage:
+  path: data # the folder for the ledger of events and what lagwatch has learned
 
 # How brokers and partitions are judged. These are the defaults.
 cluster_policy:

@@ -20,6 +20,7 @@ pub struct Latches<K: Ord> {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Fault {
     since: Time,
+    last_seen: Time,
     holds: bool,
 }
 
@@ -34,7 +35,8 @@ impl<K: Ord> Latches<K> {
     pub fn observe(&mut self, key: K, present: Option<bool>, hold: Duration, now: Time) {
         match present {
             Some(true) => {
-                let fault = self.faults.entry(key).or_insert(Fault { since: now, holds: false });
+                let fault = self.faults.entry(key).or_insert(Fault { since: now, last_seen: now, holds: false });
+                fault.last_seen = now;
                 if !fault.holds && now - fault.since >= hold {
                     fault.holds = true;
                     self.changed = true;
@@ -49,6 +51,12 @@ impl<K: Ord> Latches<K> {
             }
             None => {}
         }
+    }
+
+    /// The verdict holds at once, and until the fault has been gone for `linger`.
+    pub fn observe_lingering(&mut self, key: K, present: Option<bool>, linger: Duration, now: Time) {
+        let lingers = self.faults.get(&key).is_some_and(|fault| now - fault.last_seen < linger);
+        self.observe(key, present.filter(|&present| present || !lingers), Duration::ZERO, now);
     }
 
     pub fn retain(&mut self, keep: impl Fn(&K) -> bool) {

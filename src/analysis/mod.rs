@@ -1,7 +1,9 @@
 //! Decides what the findings mean. No I/O, clock or async: time arrives as an argument, so days pass in milliseconds
 //! under test.
 
+mod checkpoint;
 mod cluster;
+mod context;
 mod groups;
 mod latch;
 mod logs;

@@ -3,52 +3,80 @@
 use std::sync::Arc;
 
 use super::cluster::Cluster;
+use super::context::{Context, Outbox};
 use super::groups::Groups;
-use super::logs::Logs;
+use super::logs::{Inquiries, Logs, Moment};
 use crate::config::ClusterSettings;
-use crate::model::{Collector, Detail, Event, Finding, Observation, Outcome, Poll, Report, Time, Topology};
+use crate::model::{Collector, Event, Finding, Observation, Outcome, Piece, Poll, Questions, Report, Time, Topology};
 
-/// Call `handle` with each finding, then `take_events`, and read `report`.
+/// Call `handle` with each finding. Then store `take_events` together with `take_checkpoint`, publish `report`, and
+/// pass on `take_questions`.
 pub struct Tracker {
-    settings: Arc<ClusterSettings>,
+    pub(super) settings: Arc<ClusterSettings>,
     cluster_id: Option<String>,
-    cluster: Cluster,
-    logs: Logs,
-    groups: Groups,
+    pub(super) cluster: Cluster,
+    pub(super) logs: Logs,
+    pub(super) groups: Groups,
+    pub(super) outbox: Outbox,
+    inquiries: Inquiries,
     report: Report,
-    events: Vec<Event>,
-}
-
-/// What every part of the analysis is given with a finding.
-pub(super) struct Context<'a> {
-    pub now: Time,
-    pub settings: &'a ClusterSettings,
-    events: &'a mut Vec<Event>,
-}
-
-impl Context<'_> {
-    pub fn emit(&mut self, detail: Detail) {
-        self.events.push(Event { time: self.now, detail });
-    }
 }
 
 impl Tracker {
-    pub fn new(settings: Arc<ClusterSettings>) -> Self {
+    /// All that it learns belongs to the cluster with this id, and it ignores findings about any other.
+    pub fn new(settings: Arc<ClusterSettings>, cluster_id: Option<String>) -> Self {
         let report = Report {
             cluster: settings.name.clone(),
             labels: settings.labels.clone(),
             poll_interval: settings.poll.interval,
             ..Report::default()
         };
-        let (cluster, logs, groups, events) = Default::default();
-        Self { settings, cluster_id: None, cluster, logs, groups, report, events }
+        let (cluster, logs, groups, outbox, inquiries) = Default::default();
+        Self { settings, cluster_id, cluster, logs, groups, outbox, inquiries, report }
+    }
+
+    pub(super) fn start_afresh(&mut self, cluster_id: Option<String>) {
+        let polls = self.report.polls;
+        *self = Self::new(self.settings.clone(), cluster_id);
+        self.report.polls = polls;
+    }
+
+    pub fn cluster_id(&self) -> Option<&str> {
+        self.cluster_id.as_deref()
     }
 
     pub fn handle(&mut self, finding: Finding, now: Time) {
+        // The same names in another cluster are other things, and comparing them would invent losses.
+        let is_foreign = |topology: &Topology| !topology.brokers.is_empty() && topology.cluster_id != self.cluster_id;
+        if finding.topology().is_some_and(is_foreign) {
+            return;
+        }
+        let events_before = self.outbox.events.len();
+        let context = &mut Context { now, settings: &self.settings, outbox: &mut self.outbox };
         match finding {
-            Finding::Topology(topology) => self.handle_topology(topology, now),
-            Finding::Unreachable(cause) => self.handle_unreachable(cause, now),
+            Finding::Topology(topology) => {
+                self.report.up = true;
+                self.report.collectors.insert(Collector::Metadata, Outcome::Success);
+                self.cluster.handle_topology(topology, context);
+            }
+            Finding::Unreachable(cause) => {
+                self.report.up = false;
+                self.report.collectors.insert(Collector::Metadata, Outcome::Failed(cause));
+                self.cluster.handle_unreachable(context);
+            }
             Finding::Offsets(seen) => self.handle_offsets(&seen, now),
+            Finding::Survey(survey) => {
+                self.logs.learn(&survey);
+                self.groups.offsets_retention = survey.offsets_retention.or(self.groups.offsets_retention);
+                self.report.collectors.extend(survey.collectors);
+            }
+            Finding::Answers(answers) => {
+                self.inquiries.learn(&answers, &mut self.logs);
+                self.report.collectors.extend(answers.collectors);
+            }
+        }
+        if self.cluster.take_changed() || self.outbox.events.len() > events_before {
+            self.outbox.changed.insert(Piece::Cluster);
         }
         self.cluster.report(&mut self.report);
     }
@@ -58,38 +86,34 @@ impl Tracker {
     }
 
     pub fn take_events(&mut self) -> Vec<Event> {
-        std::mem::take(&mut self.events)
+        std::mem::take(&mut self.outbox.events)
     }
 
-    fn handle_topology(&mut self, topology: Arc<Topology>, now: Time) {
-        if self.cluster_id.is_some() && self.cluster_id != topology.cluster_id {
-            // The same names in another cluster are other things, and comparing them would invent losses.
-            *self = Self { events: self.take_events(), ..Self::new(self.settings.clone()) };
-        }
-        self.cluster_id.clone_from(&topology.cluster_id);
-        self.report.up = true;
-        self.report.collectors.insert(Collector::Metadata, Outcome::Success);
-        self.cluster
-            .handle_topology(topology, &mut Context { now, settings: &self.settings, events: &mut self.events });
-    }
-
-    fn handle_unreachable(&mut self, cause: String, now: Time) {
-        self.report.up = false;
-        self.report.collectors.insert(Collector::Metadata, Outcome::Failed(cause));
-        self.cluster.handle_unreachable(&Context { now, settings: &self.settings, events: &mut self.events });
+    /// Gives no more until these have been answered.
+    pub fn take_questions(&mut self, now: Time) -> Option<Questions> {
+        self.inquiries.next_round(&mut self.logs, Moment { now, interval: self.settings.poll.interval })
     }
 
     fn handle_offsets(&mut self, seen: &Observation, now: Time) {
-        if seen.topology.cluster_id != self.cluster_id {
-            return;
+        let context = &mut Context { now, settings: &self.settings, outbox: &mut self.outbox };
+        // Before the first view of the cluster, the stored verdicts are shown and no topic is taken for deleted.
+        if seen.topology.brokers.is_empty() {
+            self.report.groups = self.groups.update(seen, &mut self.logs, context).into();
+        } else {
+            self.report.logs = self.logs.update(seen, context).into();
+            self.report.groups = self.groups.update(seen, &mut self.logs, context).into();
+            self.logs.end_poll();
+            if !self.inquiries.asked_since_refill() {
+                // With nothing to ask, a question that once failed is no longer missed.
+                self.report.collectors.insert(Collector::Timestamps, Outcome::Success);
+            }
+            self.inquiries.refill(&seen.topology, &self.logs);
         }
-        let context = &mut Context { now, settings: &self.settings, events: &mut self.events };
-        self.report.logs = self.logs.update(seen, context).into();
-        self.report.groups = self.groups.update(seen, &mut self.logs, context).into();
         self.report.collectors.extend(seen.collectors.iter().cloned());
         self.report.polls += 1;
         if self.report.up {
             self.report.last_poll = Some(Poll { finished: now, duration: seen.duration });
         }
+        self.save_next_share();
     }
 }

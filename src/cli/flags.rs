@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, ValueEnum};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use tracing::Level;
 
 use crate::config::{Bootstrap, ListenAddress, Period, Sources, TelemetryPath};
@@ -16,8 +16,11 @@ A flag overrides the file. Exit codes: 0 fine, 1 a failure at run time, 2 bad us
 #[derive(Debug, Parser)]
 #[command(version, about, after_help = AFTER_HELP)]
 pub(super) struct Flags {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+
     /// The YAML configuration file
-    #[arg(long = "config.file", value_name = "PATH")]
+    #[arg(long = "config.file", value_name = "PATH", global = true)]
     config_file: Option<PathBuf>,
 
     /// Check the file and the flags, then exit without connecting
@@ -32,6 +35,10 @@ pub(super) struct Flags {
     #[arg(long = "poll.interval", value_name = "DURATION")]
     poll_interval: Option<Period>,
 
+    /// The folder for the ledger of events and what lagwatch has learned [default: data]
+    #[arg(long = "storage.path", value_name = "FOLDER", global = true)]
+    storage_path: Option<PathBuf>,
+
     /// Where to serve HTTP; without a host, on every interface [default: :9308]
     #[arg(long = "web.listen-address", value_name = "[HOST]:PORT")]
     listen_address: Option<ListenAddress>,
@@ -44,6 +51,12 @@ pub(super) struct Flags {
     pub log: LogFlags,
 }
 
+#[derive(Debug, Subcommand)]
+pub(super) enum Command {
+    /// Print the ledger of events, newest first; it works while the daemon runs
+    Events(super::events::Options),
+}
+
 impl Flags {
     pub fn sources(&self) -> Sources {
         Sources {
@@ -52,6 +65,7 @@ impl Flags {
             poll_interval: self.poll_interval,
             listen_address: self.listen_address.clone(),
             telemetry_path: self.telemetry_path.clone(),
+            storage_path: self.storage_path.clone(),
         }
     }
 }

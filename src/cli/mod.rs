@@ -1,46 +1,73 @@
 //! The command line: from arguments to an exit code.
 
+mod events;
 mod flags;
 
-use std::io::Write;
+use std::fmt::Display;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use self::flags::Flags;
-use crate::config::Settings;
+use self::flags::{Command, Flags};
+use crate::config::{self, Settings};
 use crate::daemon;
 use crate::telemetry::logging;
 
-/// The same code that clap gives a bad flag.
-const BAD_USAGE: u8 = 2;
-
-pub fn main() -> ExitCode {
-    let flags = Flags::parse();
-    logging::init(flags.log.level, flags.log.format);
-    let settings = match Settings::load(&flags.sources()) {
-        Ok(settings) => settings,
-        Err(error) => {
-            // Plain text in any log format, like clap's errors. The exit code still tells if nobody is reading.
-            let _ = writeln!(std::io::stderr(), "error: {error}");
-            return ExitCode::from(BAD_USAGE);
-        }
-    };
-    if flags.check_config { describe(&settings) } else { watch(settings) }
+struct Failure {
+    code: u8,
+    /// Absent if the cause has been shown already.
+    message: Option<String>,
 }
 
-fn watch(settings: Settings) -> ExitCode {
-    match daemon::run(settings) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            tracing::error!("{error}");
-            ExitCode::FAILURE
+impl Failure {
+    const REPORTED: Self = Self { code: 1, message: None };
+
+    fn at_run_time(cause: impl Display) -> Self {
+        Self { code: 1, message: Some(cause.to_string()) }
+    }
+
+    /// A reader that has had enough, such as `head`, is no failure.
+    fn unless_printed(result: io::Result<()>) -> Result<(), Self> {
+        match result {
+            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Self::at_run_time(cause)),
+            _ => Ok(()),
         }
     }
 }
 
+impl From<config::Error> for Failure {
+    fn from(cause: config::Error) -> Self {
+        // The same code that clap gives a bad flag.
+        Self { code: 2, message: Some(cause.to_string()) }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let flags = Flags::parse();
+    logging::init(flags.log.level, flags.log.format);
+    let Err(Failure { code, message }) = run(flags) else { return ExitCode::SUCCESS };
+    if let Some(message) = message {
+        // Plain text in any log format, like clap's errors. The exit code still tells if nobody is reading.
+        let _ = writeln!(io::stderr(), "error: {message}");
+    }
+    ExitCode::from(code)
+}
+
+fn run(flags: Flags) -> Result<(), Failure> {
+    let sources = flags.sources();
+    match flags.command {
+        Some(Command::Events(options)) => events::run(options, sources.storage()?.folder()),
+        None if flags.check_config => describe(&Settings::load(&sources)?),
+        None => daemon::run(Settings::load(&sources)?).map_err(|error| {
+            tracing::error!("{error}");
+            Failure::REPORTED
+        }),
+    }
+}
+
 /// Says what a valid configuration would do, so that a flag's effect on the file can be seen.
-fn describe(settings: &Settings) -> ExitCode {
+fn describe(settings: &Settings) -> Result<(), Failure> {
     let mut text = String::from("The configuration is valid.\n");
     for cluster in &settings.clusters {
         let addresses: Vec<_> = cluster.bootstrap.iter().map(ToString::to_string).collect();
@@ -48,6 +75,10 @@ fn describe(settings: &Settings) -> ExitCode {
         text += &format!("cluster {}: {}, polled every {interval}\n", cluster.name, addresses.join(","));
     }
     text += &format!("metrics: {}{}\n", settings.web.listen_address, settings.web.telemetry_path);
-    let _ = std::io::stdout().write_all(text.as_bytes());
-    ExitCode::SUCCESS
+    Failure::unless_printed(io::stdout().write_all(text.as_bytes()))
+}
+
+/// Any client can name a group, and a terminal obeys the control characters in a name.
+fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() }).collect()
 }

@@ -48,3 +48,9 @@ impl Override<Duration> for Period {
         *setting = self.0;
     }
 }
+
+impl Override<Option<Duration>> for Period {
+    fn apply(&self, setting: &mut Option<Duration>) {
+        *setting = Some(self.0);
+    }
+}

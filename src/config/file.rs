@@ -13,7 +13,7 @@ use super::error::Error;
 use super::labels::LabelKeys;
 use super::pattern::NameFilter;
 use super::policy::{ClusterPolicyKeys, PolicyEntry};
-use super::settings::{MetricsKeys, PollKeys};
+use super::settings::{MetricsKeys, PollKeys, StorageKeys};
 use super::text::{OneOrMore, deserialize_from_str};
 use super::web::WebKeys;
 
@@ -29,7 +29,17 @@ pub(super) struct File {
     pub metrics: Option<MetricsKeys>,
     pub web: Option<WebKeys>,
     pub policies: Option<Vec<PolicyEntry>>,
+    pub expected_groups: Option<Vec<Spanned<ExpectedGroup>>>,
     pub cluster_policy: Option<ClusterPolicyKeys>,
+    pub storage: Option<StorageKeys>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ExpectedGroup {
+    /// Without it, the group is expected in every cluster.
+    pub cluster: Option<ClusterName>,
+    pub group: String,
 }
 
 #[derive(Default, Deserialize)]

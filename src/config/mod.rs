@@ -18,9 +18,8 @@ mod web;
 pub use addresses::Bootstrap;
 pub use duration::Period;
 pub use error::Error;
-
 pub use pattern::NameFilter;
 pub use policy::{ClusterPolicy, Policies, Policy};
-pub use settings::{ClusterSettings, MetricsSettings, PerPartition, PollSettings, Settings};
+pub use settings::{ClusterSettings, MetricsSettings, PerPartition, PollSettings, Settings, StorageSettings};
 pub use sources::Sources;
 pub use web::{ListenAddress, TelemetryPath, WebSettings};

@@ -17,6 +17,15 @@ const CONSOLE_GROUP_PREFIX: &str = "console-consumer-";
 section! {
     /// How one group is judged, as a whole or on one topic.
     Policy from PolicyEntry {
+        /// On top of the group's cadence.
+        max_lag: Duration as Period = Duration::from_mins(15),
+        /// Read it through `critical_lag`.
+        max_lag_critical: Option<Duration> as Period = None,
+        /// Setting it turns the learned cadence off.
+        stall_after: Option<Duration> as Period = None,
+        rebalance_after: Duration as Period = Duration::from_mins(5),
+        loss_warning: Duration as Period = Duration::from_hours(24),
+        loss_critical: Duration as Period = Duration::from_hours(2),
         /// How long lag must have grown to count as growing.
         trend_window: Duration as Period = Duration::from_mins(15),
         alerts: bool as bool = true,
@@ -24,6 +33,13 @@ section! {
     }
     also {
         r#match: Selector,
+    }
+}
+
+impl Policy {
+    /// Someone who raises only `max_lag` does not mean to be paged before being warned.
+    pub fn critical_lag(&self) -> Duration {
+        self.max_lag_critical.unwrap_or(self.max_lag.max(Duration::from_hours(1)))
     }
 }
 

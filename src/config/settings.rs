@@ -1,5 +1,7 @@
 //! The validated settings that the rest of the daemon reads.
 
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,8 +12,7 @@ use super::policy::{ClusterPolicy, Policies};
 use super::section::{Override, section};
 use super::text::deserialize_from_str;
 use super::web::WebSettings;
-use crate::model::Address;
-use crate::model::Labels;
+use crate::model::{Address, Labels, Name};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
@@ -19,6 +20,7 @@ pub struct Settings {
     pub clusters: Vec<ClusterSettings>,
     pub metrics: MetricsSettings,
     pub web: WebSettings,
+    pub storage: StorageSettings,
 }
 
 /// All that applies to one cluster, the file's shared sections included.
@@ -32,6 +34,7 @@ pub struct ClusterSettings {
     pub groups: NameFilter,
     pub poll: PollSettings,
     pub policies: Policies,
+    pub expected_groups: BTreeSet<Name>,
     pub cluster_policy: ClusterPolicy,
 }
 
@@ -48,6 +51,25 @@ section! {
 section! {
     MetricsSettings from MetricsKeys {
         per_partition: PerPartition as PerPartition = PerPartition::Auto,
+    }
+}
+
+section! {
+    StorageSettings from StorageKeys {
+        /// Read it through `folder`.
+        path: Option<PathBuf> as PathBuf = None,
+    }
+}
+
+impl StorageSettings {
+    pub fn folder(&self) -> &Path {
+        self.path.as_deref().unwrap_or(Path::new("data"))
+    }
+}
+
+impl Override<Option<Self>> for PathBuf {
+    fn apply(&self, setting: &mut Option<Self>) {
+        *setting = Some(self.clone());
     }
 }
 

@@ -1,6 +1,6 @@
 //! Lays the flags over the file, and checks what no single value can show.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use serde_saphyr::Spanned;
@@ -11,8 +11,9 @@ use super::error::Error;
 use super::file::{ClusterKeys, File};
 use super::policy::Policies;
 use super::section::{Override, layered};
-use super::settings::{ClusterSettings, PollSettings, Settings};
+use super::settings::{ClusterSettings, PollSettings, Settings, StorageSettings};
 use super::web::{ListenAddress, TelemetryPath, WebSettings};
+use crate::model::Name;
 
 /// Where settings come from: a file, and the flags that override it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,14 +23,12 @@ pub struct Sources {
     pub poll_interval: Option<Period>,
     pub listen_address: Option<ListenAddress>,
     pub telemetry_path: Option<TelemetryPath>,
+    pub storage_path: Option<PathBuf>,
 }
 
 impl Settings {
     pub fn load(sources: &Sources) -> Result<Self, Error> {
-        match &sources.file {
-            Some(path) => File::read(path).and_then(|file| sources.resolve(&file)).map_err(|error| error.in_file(path)),
-            None => sources.resolve(&File::default()),
-        }
+        sources.with_file(|file| sources.resolve(file))
     }
 
     /// The settings of a file with this text, and no flags.
@@ -39,11 +38,31 @@ impl Settings {
 }
 
 impl Sources {
+    /// Needs no cluster, unlike the rest of the settings.
+    pub fn storage(&self) -> Result<StorageSettings, Error> {
+        self.with_file(|file| Ok(self.storage_in(file)))
+    }
+
+    fn with_file<T>(&self, resolve: impl FnOnce(&File) -> Result<T, Error>) -> Result<T, Error> {
+        match &self.file {
+            Some(path) => File::read(path).and_then(|file| resolve(&file)).map_err(|error| error.in_file(path)),
+            None => resolve(&File::default()),
+        }
+    }
+
+    fn storage_in(&self, file: &File) -> StorageSettings {
+        let mut storage: StorageSettings = layered(&[&file.storage]);
+        self.storage_path.apply(&mut storage.path);
+        storage
+    }
+
     fn resolve(&self, file: &File) -> Result<Settings, Error> {
         let mut web: WebSettings = layered(&[&file.web]);
         self.listen_address.apply(&mut web.listen_address);
         self.telemetry_path.apply(&mut web.telemetry_path);
-        Ok(Settings { clusters: self.clusters(file)?, metrics: layered(&[&file.metrics]), web })
+        let mut clusters = self.clusters(file)?;
+        add_expected_groups(file, &mut clusters)?;
+        Ok(Settings { clusters, metrics: layered(&[&file.metrics]), web, storage: self.storage_in(file) })
     }
 
     fn clusters(&self, file: &File) -> Result<Vec<ClusterSettings>, Error> {
@@ -82,9 +101,28 @@ impl Sources {
             groups: keys.groups.clone().unwrap_or_default(),
             poll,
             policies: Policies::for_cluster(file.policies.as_deref().unwrap_or_default(), name),
+            expected_groups: BTreeSet::new(),
             cluster_policy: layered(&[&file.cluster_policy, &keys.cluster_policy]),
         })
     }
+}
+
+/// Refuses an entry that could never be met, which would otherwise alert for ever or never.
+fn add_expected_groups(file: &File, clusters: &mut [ClusterSettings]) -> Result<(), Error> {
+    for entry in file.expected_groups.iter().flatten() {
+        let (wanted, group) = (entry.value.cluster.as_ref().map(|name| &name.0), Name::from(entry.value.group.trim()));
+        let refuse = |cause| Err(Error::new(format!("expected group {group:?}: {cause}")).at(entry.referenced));
+        if let Some(name) = wanted.filter(|&name| clusters.iter().all(|cluster| cluster.name != *name)) {
+            return refuse(format!("no cluster is named {name:?}"));
+        }
+        for cluster in clusters.iter_mut().filter(|cluster| wanted.is_none_or(|name| cluster.name == *name)) {
+            if !cluster.groups.admits(&group) {
+                return refuse(format!("the `groups` filter of cluster {:?} leaves it out", cluster.name));
+            }
+            cluster.expected_groups.insert(group.clone());
+        }
+    }
+    Ok(())
 }
 
 fn check_names_differ(clusters: &[Spanned<ClusterKeys>]) -> Result<(), Error> {

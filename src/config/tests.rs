@@ -34,7 +34,14 @@ fn the_example_loads_and_shows_the_true_defaults() {
 fn the_example_and_the_manual_have_every_key() {
     let manual = include_str!("../../docs/configuration.md");
     let sections = ["?", "clusters: [?]", "clusters: [{topics: ?}]", "policies: [?]", "policies: [{match: ?}]"];
-    for section in sections.into_iter().chain(["poll: ?", "metrics: ?", "web: ?", "cluster_policy: ?"]) {
+    for section in sections.into_iter().chain([
+        "poll: ?",
+        "metrics: ?",
+        "web: ?",
+        "storage: ?",
+        "expected_groups: [?]",
+        "cluster_policy: ?",
+    ]) {
         let error = Settings::from_yaml(&section.replace('?', "{no_such_key: 1}")).unwrap_err().to_string();
         let (_, keys) = error.split_once("expected ").unwrap_or_else(|| panic!("{error}"));
         assert!(keys.contains('`'), "{error}");
@@ -96,8 +103,12 @@ fn the_first_matching_policy_wins_for_each_setting_and_label() {
           - {alerts: false, labels: {team: platform, tier: 2}}",
     )
     .policies;
-    let billing =
-        |trend_window| Policy { trend_window, alerts: false, labels: labels([("team", "billing"), ("tier", "2")]) };
+    let billing = |trend_window| Policy {
+        trend_window,
+        alerts: false,
+        labels: labels([("team", "billing"), ("tier", "2")]),
+        ..Policy::default()
+    };
     assert_eq!(policies.resolve("billing-eu", Some("invoices")), billing(Duration::from_mins(5)));
     assert_eq!(policies.resolve("billing-eu", None), billing(Duration::from_hours(1)));
     assert_eq!(policies.resolve("search", None).labels, labels([("team", "platform"), ("tier", "2")]));

@@ -6,15 +6,17 @@ use std::time::Duration;
 use tokio::runtime::Handle;
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
-use tokio::time::{Instant, MissedTickBehavior, interval, sleep_until};
+use tokio::time::{Instant, MissedTickBehavior, interval, sleep, sleep_until};
 
 use crate::config::ClusterSettings;
 use crate::kafka::Dialer;
-use crate::model::{Finding, Topology};
-use crate::poll::{MetadataPoller, OffsetPoller};
+use crate::model::{Finding, Questions, Topology};
+use crate::poll::{Inquirer, MetadataPoller, OffsetPoller, Surveyor};
 
-/// A large cluster's metadata is asked for at most one twentieth of the time.
-const METADATA_REST_FACTOR: u32 = 20;
+/// A large cluster is asked for its metadata, or surveyed, at most one twentieth of the time.
+const REST_FACTOR: u32 = 20;
+/// Once a minute by default.
+const POLLS_PER_SURVEY: u32 = 6;
 
 /// Absent until the first attempt to reach the cluster has ended, and empty until one has succeeded.
 type View = Option<Arc<Topology>>;
@@ -25,10 +27,14 @@ pub fn spawn(
     settings: Arc<ClusterSettings>,
     dialer: Arc<Dialer>,
     findings: mpsc::Sender<Finding>,
+    questions: mpsc::UnboundedReceiver<Questions>,
 ) {
     let (publish_view, view) = watch::channel(None);
     let metadata = MetadataPoller::new(settings.clone(), dialer.clone());
     tasks.spawn_on(metadata_loop(metadata, settings.poll.isr_interval, publish_view, findings.clone()), runtime);
+    let surveyor = Surveyor::new(&settings, dialer.clone());
+    tasks.spawn_on(survey_loop(surveyor, settings.poll.interval, view.clone(), findings.clone()), runtime);
+    tasks.spawn_on(inquiry_loop(Inquirer::new(&settings, dialer.clone()), questions, findings.clone()), runtime);
     let offsets = OffsetPoller::new(settings.clone(), dialer);
     tasks.spawn_on(offsets_loop(offsets, settings.poll.interval, view, findings), runtime);
 }
@@ -48,7 +54,7 @@ async fn metadata_loop(
             return;
         }
         view.send_modify(|view| *view = Some(result.unwrap_or_else(|_| view.take().unwrap_or_default())));
-        sleep_until(began + period.max(poller.usual_duration() * METADATA_REST_FACTOR)).await;
+        sleep_until(began + period.max(poller.usual_duration() * REST_FACTOR)).await;
     }
 }
 
@@ -69,5 +75,48 @@ async fn offsets_loop(
         if findings.send(Finding::Offsets(poller.poll(topology).await)).await.is_err() {
             return;
         }
+    }
+}
+
+async fn survey_loop(
+    mut surveyor: Surveyor,
+    period: Duration,
+    mut view: watch::Receiver<View>,
+    findings: mpsc::Sender<Finding>,
+) {
+    let (mut due, mut last_took) = (Instant::now(), Duration::ZERO);
+    loop {
+        let has_brokers = |view: &View| view.as_ref().is_some_and(|view| !view.brokers.is_empty());
+        let Ok(Some(topology)) = view.wait_for(has_brokers).await.map(|view| view.clone()) else { return };
+        let began = Instant::now();
+        let survey = if began >= due {
+            let survey = surveyor.survey(topology).await;
+            // One slow survey is a sick broker, and no reason to look away for longer.
+            let usual = std::mem::replace(&mut last_took, began.elapsed()).min(last_took);
+            due = began + (usual * REST_FACTOR).clamp(period * POLLS_PER_SURVEY, period * POLLS_PER_SURVEY * 5);
+            Some(survey)
+        } else {
+            surveyor.catch_up(topology).await
+        };
+        if let Some(survey) = survey
+            && findings.send(Finding::Survey(survey)).await.is_err()
+        {
+            return;
+        }
+        sleep_until(began + period).await;
+    }
+}
+
+async fn inquiry_loop(
+    mut inquirer: Inquirer,
+    mut questions: mpsc::UnboundedReceiver<Questions>,
+    findings: mpsc::Sender<Finding>,
+) {
+    while let Some(round) = questions.recv().await {
+        let (answers, rest) = inquirer.answer(round).await;
+        if findings.send(Finding::Answers(answers)).await.is_err() {
+            return;
+        }
+        sleep(rest).await;
     }
 }

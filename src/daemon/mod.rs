@@ -16,7 +16,7 @@ use self::analyst::Analyst;
 use crate::config::Settings;
 use crate::kafka::Dialer;
 use crate::model::{Address, Time};
-use crate::store::Ledger;
+use crate::store::{self, Store};
 use crate::telemetry::Instruments;
 use crate::web;
 
@@ -29,6 +29,8 @@ const BACKLOG: usize = 4;
 pub enum Error {
     #[error("cannot listen on {address}: {cause}")]
     Listen { address: Address, cause: io::Error },
+    #[error(transparent)]
+    Store(#[from] store::Error),
     #[error("cannot start: {0}")]
     System(#[from] io::Error),
     #[error("cannot set up the daemon's own metrics: {0}")]
@@ -53,17 +55,20 @@ async fn watch(settings: Settings, pollers: &Handle) -> Result<(), Error> {
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let address = &settings.web.listen_address;
     let listener = web::bind(address).await.map_err(|cause| Error::Listen { address: address.clone(), cause })?;
-    let (instruments, ledger) = (Arc::new(Instruments::new()?), Arc::new(Ledger::default()));
+    let instruments = Arc::new(Instruments::new()?);
+    let store = Arc::new(Store::open(&settings.storage, instruments.storage_healthy()?, now())?);
+    let names: Vec<_> = settings.clusters.iter().map(|cluster| cluster.name.clone()).collect();
 
     let (mut tasks, mut reports) = (JoinSet::new(), Vec::new());
     for cluster in &settings.clusters {
         let cluster = Arc::new(cluster.clone());
         let dialer = Arc::new(Dialer::new(cluster.poll.request_timeout, instruments.kafka_requests(&cluster.name)?));
         let (findings, inbox) = mpsc::channel(BACKLOG);
-        let analyst = Analyst::new(cluster.clone(), ledger.clone());
+        let analyst = Analyst::new(cluster.clone(), names.clone(), store.clone());
+        let (ask, questions) = mpsc::unbounded_channel();
         reports.push(analyst.reports());
-        tasks.spawn_blocking(move || analyst.run(inbox));
-        loops::spawn(&mut tasks, pollers, cluster, dialer, findings);
+        tasks.spawn_blocking(move || analyst.run(inbox, ask));
+        loops::spawn(&mut tasks, pollers, cluster, dialer, findings, questions);
     }
 
     tracing::info!(version = env!("CARGO_PKG_VERSION"), address = %listener.local_addr()?, "listening");
@@ -78,8 +83,8 @@ async fn watch(settings: Settings, pollers: &Handle) -> Result<(), Error> {
             }
         }
     };
-    web::serve(listener, Arc::new(web::Site::new(&settings, reports, ledger, instruments)), shutdown).await;
-    // Ending the loops closes each analyst's inbox, which ends the analyst.
+    web::serve(listener, Arc::new(web::Site::new(&settings, reports, store, instruments)), shutdown).await;
+    // Ending the loops closes each analyst's inbox, which makes the analyst store its state and end.
     tasks.shutdown().await;
     tracing::info!("stopped");
     result

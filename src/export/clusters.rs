@@ -46,7 +46,8 @@ pub const FAMILIES: &[Family] = &[
 ];
 
 fn collectors(scrape: &Scrape<'_>, text: &mut Text<'_>) {
-    for (collector, outcome) in scrape.report.collectors.iter().filter(|(_, outcome)| **outcome != Outcome::Unsupported)
+    for (collector, outcome) in
+        scrape.report.collectors.iter().filter(|(_, outcome)| !matches!(outcome, Outcome::Unsupported(_)))
     {
         text.with("collector", collector.name(), |text| text.sample(*outcome == Outcome::Success));
     }

@@ -10,6 +10,11 @@ pub const FAMILIES: &[Family] = &[
     family("group_state", "Always 1. Adds `state`, in Kafka's words.", Group(state)),
     family("group_members", "Members in the group.", Group(|group, text| text.sample(group.members))),
     family(
+        "group_rebalances_total",
+        "Rebalances seen. For a classic group it is a lower bound.",
+        Group(|group, text| text.sample(group.exists.then_some(group.rebalances))),
+    ),
+    family(
         "group_condition",
         "1 while the `condition` holds, else absent. Adds the policy's labels, and `topic` unless it is about the whole group.",
         Group(conditions),
@@ -18,6 +23,11 @@ pub const FAMILIES: &[Family] = &[
         "group_lag_offsets",
         "The backlog that can still be read, summed over the partitions where it is known.",
         Progress(|progress, text| text.sample(progress.lag)),
+    ),
+    family(
+        "group_lag_seconds",
+        "How long the oldest unread record has waited, on the worst partition. Absent while any backlog is undated.",
+        Progress(|progress, text| text.sample(progress.lag_seconds)),
     ),
     family(
         "group_unknown_partitions",
@@ -32,7 +42,7 @@ pub const FAMILIES: &[Family] = &[
     family(
         "group_consumed_offsets_total",
         "Offsets by which the group's commits have advanced, less resets and jumps.",
-        Progress(|progress, text| text.sample(progress.totals.consumed)),
+        Progress(|progress, text| text.sample(progress.consumed)),
     ),
     family(
         "group_lag_growth_offsets_per_second",
@@ -40,24 +50,36 @@ pub const FAMILIES: &[Family] = &[
         Progress(|progress, text| text.sample(progress.lag_growth)),
     ),
     family(
-        "group_expired_offsets",
-        "Offsets between the group's commits and the start of the log, now.",
-        Progress(|progress, text| text.sample(progress.expired)),
+        "group_read_offsets_per_second",
+        "The pace at which the group reads, over the trend window.",
+        Progress(|progress, text| text.sample(progress.read_rate)),
     ),
     family(
-        "group_offset_resets_total",
-        "Out-of-range resets and rewinds, counted by partition.",
-        Progress(|progress, text| text.sample(progress.totals.resets)),
+        "group_catch_up_seconds",
+        "How long until the lag is gone, at that slope. 0 while the group keeps up, and `+Inf` while it does not gain.",
+        Progress(|progress, text| text.sample(progress.catch_up_seconds)),
     ),
     family(
-        "group_last_reset_timestamp_seconds",
-        "When the last reset was seen. Adds its `kind`.",
-        Progress(last_reset),
+        "group_commit_cadence_seconds",
+        "The longest that the group regularly leaves its commits standing. Absent until it has been learned.",
+        Progress(|progress, text| text.sample(progress.cadence.map(|cadence| cadence.as_secs_f64()))),
+    ),
+    family(
+        "group_overdue_partitions",
+        "Partitions with something unread whose commit has stood still for too long.",
+        Progress(|progress, text| text.sample(progress.overdue_partitions)),
+    ),
+    family(
+        "group_stall_info",
+        "1 while a commit is overdue. Adds the `partition` to look at first, and its owner's `client_id` and `client_host`.",
+        Progress(stall),
     ),
 ];
 
 fn info(group: &GroupReport, text: &mut Text<'_>) {
-    text.with("group_type", &group.group_type, |text| text.with_all(&group.labels, |text| text.sample(1)));
+    if group.exists {
+        text.with("group_type", &group.group_type, |text| text.with_all(&group.labels, |text| text.sample(1)));
+    }
 }
 
 fn state(group: &GroupReport, text: &mut Text<'_>) {
@@ -67,6 +89,7 @@ fn state(group: &GroupReport, text: &mut Text<'_>) {
 }
 
 fn conditions(group: &GroupReport, text: &mut Text<'_>) {
+    verdicts(&group.verdicts, &group.labels, text);
     each_topic(group, text, |progress, text| verdicts(&progress.verdicts, &progress.labels, text));
 }
 
@@ -76,8 +99,10 @@ fn verdicts(verdicts: &[GroupVerdict], labels: &Labels, text: &mut Text<'_>) {
     }
 }
 
-fn last_reset(progress: &ProgressReport, text: &mut Text<'_>) {
-    if let Some((time, kind)) = progress.totals.last_reset {
-        text.with("kind", kind.name(), |text| text.sample(time.unix_seconds()));
-    }
+fn stall(progress: &ProgressReport, text: &mut Text<'_>) {
+    let Some(stall) = &progress.stall else { return };
+    let (client_id, host) = stall.owner.as_ref().map_or(("", ""), |owner| (&owner.client_id, &owner.host));
+    text.with_number("partition", stall.partition, |text| {
+        text.with("client_id", client_id, |text| text.with("client_host", host, |text| text.sample(1)));
+    });
 }

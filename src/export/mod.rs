@@ -4,6 +4,7 @@ mod brokers;
 mod clusters;
 mod family;
 mod groups;
+mod loss;
 mod partitions;
 #[cfg(test)]
 mod reference;
@@ -21,9 +22,10 @@ use crate::model::Report;
 pub const CONTENT_TYPE: &str = "text/plain; version=0.0.4; charset=utf-8";
 
 /// Every family that is written from reports, under the heading that it has in the reference.
-const SECTIONS: [(&str, &[Family]); 5] = [
+const SECTIONS: [(&str, &[Family]); 6] = [
     ("Clusters", clusters::FAMILIES),
     ("Groups", groups::FAMILIES),
+    ("Retention and loss", loss::FAMILIES),
     ("Topics", topics::FAMILIES),
     ("Brokers", brokers::FAMILIES),
     ("Partitions", partitions::FAMILIES),

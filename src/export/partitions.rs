@@ -21,6 +21,11 @@ pub const FAMILIES: &[Family] = &[
         "The backlog that can still be read.",
         Cursor(|cursor, text| text.sample(cursor.lag)),
     ),
+    family(
+        "group_partition_lag_seconds",
+        "How long the oldest unread record has waited.",
+        Cursor(|cursor, text| text.sample(cursor.lag_seconds.map(|seconds| (f64::from(seconds) * 1e3).round() / 1e3))),
+    ),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,7 +52,7 @@ impl Detail {
         let mut room = AUTO_CAP;
         report.groups.iter().filter(move |group| match self {
             Self::All => true,
-            Self::Troubled => group.has_verdict() && room.checked_sub(cursors(group)).map(|left| room = left).is_some(),
+            Self::Troubled => group.is_troubled() && room.checked_sub(cursors(group)).map(|left| room = left).is_some(),
             Self::None => false,
         })
     }

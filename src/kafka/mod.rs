@@ -2,6 +2,7 @@
 
 mod api;
 mod backoff;
+mod batch;
 mod connection;
 mod dialer;
 mod error;
@@ -14,6 +15,7 @@ mod shape;
 mod tests;
 
 pub use api::Api;
+pub use batch::{BatchHeader, batch_headers};
 pub use dialer::Dialer;
 pub use error::Error;
 pub use link::Link;

@@ -2,6 +2,8 @@
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
+    /// Explains, and raises no alert.
+    Note,
     Warning,
     Critical,
 }
@@ -33,8 +35,19 @@ macro_rules! conditions {
 }
 
 conditions!(GroupCondition {
-    Growing = "growing", Warning;
+    Lost = "lost", Critical;
+    LossImminent = "loss_imminent", Critical;
+    Stalled = "stalled", Critical;
+    FarBehind = "far_behind", Critical;
+    LossAhead = "loss_ahead", Warning;
+    Missing = "missing", Warning;
+    Stopped = "stopped", Warning;
+    Rebalancing = "rebalancing", Warning;
     Reset = "reset", Warning;
+    OffsetsExpiring = "offsets_expiring", Warning;
+    Behind = "behind", Warning;
+    Growing = "growing", Warning;
+    Dormant = "dormant", Note;
 });
 
 conditions!(ClusterCondition {

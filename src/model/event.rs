@@ -2,32 +2,35 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::{BrokerId, Name, Offset, Time};
+use super::{BrokerId, Loss, Name, Offset, Time};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Event {
+    /// For an episode, which is told again whenever it changes, when it began.
     pub time: Time,
     pub detail: Detail,
 }
 
 /// The field names are public, in the API and in the ledger. Displays as a one-sentence summary.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Detail {
+    Loss(Loss),
     OutOfRangeReset(CommitMove),
     Rewind(CommitMove),
     JumpForward(CommitMove),
     Truncation { topic: Name, partition: i32, from_offset: Offset, to_offset: Offset },
     TopicRecreated { topic: Name },
+    OffsetsExpired { group: Name, topics: Vec<Name>, unread: u64 },
     IsrShrink(IsrChange),
     IsrExpand(IsrChange),
     BrokerDown { broker: BrokerId },
     BrokerUp { broker: BrokerId },
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct CommitMove {
     pub group: Name,
     pub topic: Name,
@@ -37,7 +40,7 @@ pub struct CommitMove {
 }
 
 /// Every ISR that one broker left, or joined, between two views.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct IsrChange {
     pub broker: BrokerId,
     pub leaders: Vec<BrokerId>,
@@ -46,13 +49,13 @@ pub struct IsrChange {
 }
 
 /// A count of partitions and the first few of them, so that a storm stays one small event.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct PartitionSample {
     pub partitions: u64,
     pub examples: Vec<TopicPartition>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct TopicPartition {
     pub topic: Name,
     pub partition: i32,
@@ -78,40 +81,52 @@ impl fmt::Display for PartitionSample {
     }
 }
 
-impl Detail {
-    pub fn kind(&self) -> &'static str {
-        match self {
-            Self::OutOfRangeReset(_) => "out_of_range_reset",
-            Self::Rewind(_) => "rewind",
-            Self::JumpForward(_) => "jump_forward",
-            Self::Truncation { .. } => "truncation",
-            Self::TopicRecreated { .. } => "topic_recreated",
-            Self::IsrShrink(_) => "isr_shrink",
-            Self::IsrExpand(_) => "isr_expand",
-            Self::BrokerDown { .. } => "broker_down",
-            Self::BrokerUp { .. } => "broker_up",
-        }
+impl Event {
+    /// The same for each telling of one episode.
+    pub fn episode(&self) -> Option<String> {
+        let Detail::Loss(Loss { group, topic, partition, cause, from_offset, .. }) = &self.detail else { return None };
+        Some(format!("{} {} {from_offset} {topic}-{partition} {group}", self.time.0, cause.name()))
     }
+}
 
-    pub fn group(&self) -> Option<&str> {
-        match self {
-            Self::OutOfRangeReset(moved) | Self::Rewind(moved) | Self::JumpForward(moved) => Some(&moved.group),
-            _ => None,
-        }
-    }
+macro_rules! kinds {
+    ($($variant:ident = $name:literal,)*) => {
+        impl Detail {
+            pub const KINDS: &[&str] = &[$($name,)*];
 
-    pub fn topic(&self) -> Option<&str> {
-        match self {
-            Self::OutOfRangeReset(moved) | Self::Rewind(moved) | Self::JumpForward(moved) => Some(&moved.topic),
-            Self::Truncation { topic, .. } | Self::TopicRecreated { topic } => Some(topic),
-            _ => None,
+            pub fn kind(&self) -> &'static str {
+                match self {
+                    $(Self::$variant { .. } => $name,)*
+                }
+            }
         }
-    }
+    };
+}
+
+kinds! {
+    Loss = "loss",
+    OutOfRangeReset = "out_of_range_reset",
+    Rewind = "rewind",
+    JumpForward = "jump_forward",
+    Truncation = "truncation",
+    TopicRecreated = "topic_recreated",
+    OffsetsExpired = "offsets_expired",
+    IsrShrink = "isr_shrink",
+    IsrExpand = "isr_expand",
+    BrokerDown = "broker_down",
+    BrokerUp = "broker_up",
 }
 
 impl fmt::Display for Detail {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Loss(loss) => loss.fmt(f),
+            Self::OffsetsExpired { group, unread, .. } => {
+                write!(
+                    f,
+                    "The commits of the idle group {group} expired or were deleted, with {unread} offsets unread."
+                )
+            }
             Self::OutOfRangeReset(CommitMove { group, topic, partition, from_offset, to_offset }) => write!(
                 f,
                 "Group {group} was out of range at offset {from_offset} of {topic}-{partition}, and reset to {to_offset}."

@@ -1,10 +1,15 @@
 //! Plain data, shared by every other module.
 
 mod address;
+mod checkpoint;
 mod condition;
 mod event;
+mod group_report;
+mod inquiry;
+mod loss;
 mod observation;
 mod report;
+mod survey;
 mod time;
 mod topology;
 
@@ -12,10 +17,15 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use address::{Address, AddressError};
+pub use checkpoint::*;
 pub use condition::*;
 pub use event::*;
+pub use group_report::*;
+pub use inquiry::*;
+pub use loss::*;
 pub use observation::*;
 pub use report::*;
+pub use survey::*;
 pub use time::Time;
 pub use topology::*;
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{BrokerId, Name, Offset, Topology};
+use super::{Answers, BrokerId, Name, Offset, Survey, Topology};
 
 /// Starts are read first, then commits, then ends. So a commit below the start has truly expired, and a commit beyond
 /// the end is truly a fault: neither comes from a race.
@@ -34,6 +34,8 @@ pub struct ObservedGroup {
     pub coordinator: BrokerId,
     /// `classic`, `consumer`, or whatever else the broker calls it.
     pub group_type: String,
+    /// Whether its clients join it. Others, like Flink, only commit.
+    pub is_joined: bool,
     pub state: Option<GroupState>,
     /// Rises with each rebalance. Classic groups do not reveal theirs.
     pub epoch: Option<i32>,
@@ -123,6 +125,10 @@ pub enum Collector {
     Metadata,
     Groups,
     Offsets,
+    TopicConfigs,
+    LogDirs,
+    Timestamps,
+    Markers,
 }
 
 impl Collector {
@@ -131,6 +137,10 @@ impl Collector {
             Self::Metadata => "metadata",
             Self::Groups => "groups",
             Self::Offsets => "offsets",
+            Self::TopicConfigs => "topic_configs",
+            Self::LogDirs => "log_dirs",
+            Self::Timestamps => "timestamps",
+            Self::Markers => "markers",
         }
     }
 }
@@ -140,12 +150,20 @@ pub enum Outcome {
     #[default]
     Success,
     /// The cluster does not offer it.
-    Unsupported,
+    Unsupported(String),
     /// Some or all of it is missing, for this reason.
     Failed(String),
 }
 
 impl Outcome {
+    /// For a question that lagwatch cannot do without.
+    pub fn required(self) -> Self {
+        match self {
+            Self::Unsupported(cause) => Self::Failed(cause),
+            other => other,
+        }
+    }
+
     /// Keeps the first failure: later ones are usually its echoes.
     pub fn merge(&mut self, other: Outcome) {
         if !matches!(self, Self::Failed(_)) && other != Self::Success {
@@ -161,4 +179,19 @@ pub enum Finding {
     /// No broker gave a view of the cluster, for this reason.
     Unreachable(String),
     Offsets(Observation),
+    Survey(Survey),
+    Answers(Answers),
+}
+
+impl Finding {
+    /// The view of the cluster that it is, or rests on.
+    pub fn topology(&self) -> Option<&Topology> {
+        match self {
+            Self::Unreachable(_) => None,
+            Self::Topology(topology)
+            | Self::Offsets(Observation { topology, .. })
+            | Self::Survey(Survey { topology, .. })
+            | Self::Answers(Answers { topology, .. }) => Some(topology),
+        }
+    }
 }

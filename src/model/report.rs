@@ -7,8 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Broker, BrokerId, ClusterCondition, Collector, GroupCondition, GroupState, Labels, LogOffsets, MemberIdentity,
-    Name, Offset, Outcome, Time,
+    Broker, BrokerId, ClusterCondition, Collector, GroupReport, Labels, LogOffsets, Name, Outcome, Retention, Time,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -48,12 +47,6 @@ pub enum Subject {
 pub struct ClusterVerdict {
     pub condition: ClusterCondition,
     pub subject: Subject,
-    pub since: Time,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct GroupVerdict {
-    pub condition: GroupCondition,
     pub since: Time,
 }
 
@@ -98,73 +91,8 @@ pub struct TopicReport {
 pub struct LogReport {
     pub topic: Name,
     pub produced: u64,
+    pub retention: Option<Retention>,
+    /// Of all its replicas.
+    pub bytes: Option<u64>,
     pub partitions: Vec<LogOffsets>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct GroupReport {
-    pub name: Name,
-    pub group_type: Name,
-    pub labels: Arc<Labels>,
-    pub state: Option<GroupState>,
-    pub members: Option<u32>,
-    /// Sorted by topic.
-    pub topics: Vec<ProgressReport>,
-}
-
-/// How one group is doing on one topic.
-#[derive(Clone, Debug, Default)]
-pub struct ProgressReport {
-    pub topic: Name,
-    pub labels: Arc<Labels>,
-    /// Summed over the partitions where it is known, like `expired`. Absent if there is none.
-    pub lag: Option<u64>,
-    pub expired: Option<u64>,
-    pub unknown_partitions: u32,
-    pub uncommitted_partitions: u32,
-    /// Offsets per second.
-    pub lag_growth: Option<f64>,
-    pub totals: ProgressTotals,
-    pub verdicts: Vec<GroupVerdict>,
-    /// By partition.
-    pub partitions: Vec<CursorReport>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct ProgressTotals {
-    pub consumed: u64,
-    pub resets: u64,
-    pub last_reset: Option<(Time, ResetKind)>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum ResetKind {
-    OutOfRange,
-    Rewind,
-    Truncation,
-}
-
-impl ResetKind {
-    /// The kind of the event that tells of it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::OutOfRange => "out_of_range_reset",
-            Self::Rewind => "rewind",
-            Self::Truncation => "truncation",
-        }
-    }
-}
-
-/// How one group is doing on one partition.
-#[derive(Clone, Debug, Default)]
-pub struct CursorReport {
-    pub commit: Option<Offset>,
-    pub lag: Option<u64>,
-    pub owner: Option<Arc<MemberIdentity>>,
-}
-
-impl GroupReport {
-    pub fn has_verdict(&self) -> bool {
-        self.topics.iter().any(|progress| !progress.verdicts.is_empty())
-    }
 }

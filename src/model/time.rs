@@ -4,10 +4,10 @@ use std::fmt;
 use std::ops::{Add, Sub};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 /// Milliseconds since the Unix epoch. Arithmetic saturates: producers choose timestamps, and clocks step back.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 pub struct Time(pub i64);
 
 /// The last moment that RFC 3339 can express.
@@ -16,6 +16,10 @@ const END_OF_YEAR_9999: i64 = 253_402_300_799_999;
 impl Time {
     pub fn unix_seconds(self) -> f64 {
         self.0 as f64 / 1000.0
+    }
+
+    pub fn plus_seconds(self, seconds: f64) -> Time {
+        Self(self.0.saturating_add((seconds * 1000.0) as i64))
     }
 
     /// Negative when `other` is the later one.
@@ -64,6 +68,13 @@ impl fmt::Display for Time {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let since_epoch = Time(self.0.min(END_OF_YEAR_9999)) - Time(0);
         humantime::format_rfc3339_millis(UNIX_EPOCH + since_epoch).fmt(f)
+    }
+}
+
+/// RFC 3339 in JSON, and a number in the checkpoint, which is the only form that is read back.
+impl Serialize for Time {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() { serializer.collect_str(self) } else { serializer.serialize_i64(self.0) }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{Address, BrokerId, Name};
@@ -24,7 +25,7 @@ pub struct Topology {
     pub coordinators: Vec<Option<BrokerId>>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Broker {
     pub id: BrokerId,
     pub address: Address,

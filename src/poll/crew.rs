@@ -12,7 +12,7 @@ use tokio::time::{Instant, sleep, timeout_at};
 
 use super::problem::{Partial, Problem};
 use crate::kafka::{Dialer, Link};
-use crate::model::{Address, Broker, BrokerId, Outcome};
+use crate::model::{Address, Broker, BrokerId, Name, Outcome};
 
 const RETRY_PAUSE: Duration = Duration::from_millis(250);
 
@@ -42,6 +42,7 @@ struct Line {
 pub struct Answers<T> {
     pub values: Vec<(BrokerId, T)>,
     pub outcome: Outcome,
+    pub denied: Vec<Name>,
 }
 
 impl Crew {
@@ -71,7 +72,7 @@ impl Crew {
         S: Send + 'static,
         T: Send + 'static,
     {
-        let mut answers = Answers { values: Vec::new(), outcome: Outcome::Success };
+        let mut answers = Answers { values: Vec::new(), outcome: Outcome::Success, denied: Vec::new() };
         let (sender, mut receiver) = mpsc::unbounded_channel();
         let mut awaited = Vec::new();
         let mut patience = self.patience;
@@ -122,7 +123,8 @@ impl Crew {
 impl<T> Answers<T> {
     fn add(&mut self, broker: BrokerId, result: Result<Partial<T>, Problem>) {
         let problem = match result {
-            Ok(Partial { value, problem }) => {
+            Ok(Partial { value, problem, denied }) => {
+                self.denied.extend(denied);
                 self.values.push((broker, value));
                 problem
             }

@@ -65,6 +65,7 @@ async fn list(link: &mut Link, share: &Share) -> Result<Partial<Listing>, Proble
             name: listed.group_id.as_str().into(),
             coordinator: share.broker,
             group_type: if listed.group_type.is_empty() { CLASSIC.into() } else { listed.group_type.to_lowercase() },
+            is_joined: !listed.protocol_type.is_empty(),
             members: (state == Some(GroupState::Empty)).then(Vec::new),
             state,
             ..ObservedGroup::default()

@@ -8,12 +8,13 @@ use kafka_protocol::messages::{ListOffsetsRequest, TopicName};
 use kafka_protocol::protocol::StrBytes;
 
 use super::crew::{Answers, Crew, Job};
-use super::problem::{Partial, Problem};
+use super::problem::Partial;
 use crate::kafka::Link;
-use crate::model::{BrokerId, Offset, Topology};
+use crate::model::{BrokerId, Offset, Time, Topology};
 
 pub const LATEST: i64 = -1;
 pub const EARLIEST: i64 = -2;
+pub const EARLIEST_LOCAL: i64 = -4;
 /// One handler thread serves a whole request, at about 2 ms for 1,000 partitions.
 const PARTITIONS_PER_REQUEST: usize = 20_000;
 /// The crate's default of 0 would silently give the leader's own end instead of the high watermark.
@@ -31,6 +32,8 @@ pub struct Listed {
     pub query: Query,
     /// Absent if no record matches.
     pub offset: Option<Offset>,
+    /// Of the record, when the query was for a time.
+    pub timestamp: Time,
 }
 
 /// The same query for every partition, in order.
@@ -46,18 +49,28 @@ pub async fn list(
     topology: &Arc<Topology>,
     queries: impl Iterator<Item = Query>,
 ) -> Answers<Vec<Listed>> {
-    let mut shares = BTreeMap::<BrokerId, Vec<Query>>::new();
-    for query in queries {
-        if let Some(leader) = topology.topics[query.topic].partitions[query.partition].leader {
-            shares.entry(leader).or_default().push(query);
+    crew.ask(by_leader(topology, queries, |query| (query.topic, query.partition)), list_on_broker).await
+}
+
+/// Shares out work on partitions, in order. One without a leader is left out.
+pub fn by_leader<T>(
+    topology: &Arc<Topology>,
+    work: impl Iterator<Item = T>,
+    place: impl Fn(&T) -> (usize, usize),
+) -> BTreeMap<BrokerId, (Arc<Topology>, Vec<T>)> {
+    let mut shares = BTreeMap::new();
+    for item in work {
+        let (topic, partition) = place(&item);
+        if let Some(leader) = topology.topics[topic].partitions[partition].leader {
+            shares.entry(leader).or_insert_with(|| (topology.clone(), Vec::new())).1.push(item);
         }
     }
-    crew.ask(shares.into_iter().map(|(broker, queries)| (broker, (topology.clone(), queries))), list_on_broker).await
+    shares
 }
 
 fn list_on_broker(link: &mut Link, (topology, queries): (Arc<Topology>, Vec<Query>)) -> Job<'_, Vec<Listed>> {
     Box::pin(async move {
-        let mut answer = Partial { value: Vec::with_capacity(queries.len()), problem: None };
+        let mut answer = Partial { value: Vec::with_capacity(queries.len()), ..Partial::default() };
         for queries in queries.chunks(PARTITIONS_PER_REQUEST) {
             let response = link.send(|_| request(&topology, queries)).await?;
             for listed in &response.topics {
@@ -67,9 +80,9 @@ fn list_on_broker(link: &mut Link, (topology, queries): (Arc<Topology>, Vec<Quer
                     let Ok(asked) = queries.binary_search_by_key(&key, |query| (query.topic, query.partition)) else {
                         continue;
                     };
-                    if answer.note(Problem::check("ListOffsets", entry.error_code)).is_some() {
+                    if answer.accepts("ListOffsets", entry.error_code, &listed.name) {
                         let offset = Some(entry.offset).filter(|&offset| offset >= 0);
-                        answer.value.push(Listed { query: queries[asked], offset });
+                        answer.value.push(Listed { query: queries[asked], offset, timestamp: Time(entry.timestamp) });
                     }
                 }
             }

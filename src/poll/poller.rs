@@ -35,7 +35,8 @@ impl OffsetPoller {
         let groups_outcome = self.read_groups(&mut seen).await;
         logs_outcome.merge(self.read_logs(&mut seen, offsets::LATEST, |log| &mut log.end).await);
 
-        seen.collectors = vec![(Collector::Groups, groups_outcome), (Collector::Offsets, logs_outcome)];
+        seen.collectors =
+            vec![(Collector::Groups, groups_outcome.required()), (Collector::Offsets, logs_outcome.required())];
         seen.duration = began.elapsed();
         seen
     }

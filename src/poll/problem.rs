@@ -3,7 +3,7 @@
 use kafka_protocol::ResponseError;
 
 use crate::kafka;
-use crate::model::{BrokerId, Outcome};
+use crate::model::{BrokerId, Name, Outcome};
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Problem {
@@ -21,7 +21,11 @@ impl Problem {
     }
 
     pub fn outcome(&self, broker: BrokerId) -> Outcome {
-        Outcome::Failed(format!("broker {broker}: {self}"))
+        match self {
+            Self::Wire(kafka::Error::Unsupported { .. })
+            | Self::Refused { error: ResponseError::UnsupportedVersion, .. } => Outcome::Unsupported(self.to_string()),
+            _ => Outcome::Failed(format!("broker {broker}: {self}")),
+        }
     }
 }
 
@@ -30,9 +34,21 @@ impl Problem {
 pub struct Partial<T> {
     pub value: T,
     pub problem: Option<Problem>,
+    /// What was refused for want of a right.
+    pub denied: Vec<Name>,
 }
 
 impl<T> Partial<T> {
+    /// Whether the part of an answer that is about this topic or group is a success. Remembers it if not.
+    pub fn accepts(&mut self, api: &'static str, error_code: i16, name: &str) -> bool {
+        use ResponseError::{ClusterAuthorizationFailed, GroupAuthorizationFailed, TopicAuthorizationFailed};
+        let error = ResponseError::try_from_code(error_code);
+        if matches!(error, Some(ClusterAuthorizationFailed | GroupAuthorizationFailed | TopicAuthorizationFailed)) {
+            self.denied.push(name.into());
+        }
+        self.note(Problem::check(api, error_code)).is_some()
+    }
+
     /// Passes a success through and remembers a failure.
     pub fn note<V>(&mut self, result: Result<V, Problem>) -> Option<V> {
         result.map_err(|problem| self.problem.get_or_insert(problem)).ok()

@@ -1,7 +1,14 @@
-//! The ledger of events.
+//! One SQLite file with the ledger of events and the analysis's checkpoint. docs/state.md describes the format.
 
 mod entry;
+mod file;
 mod ledger;
+mod pieces;
+mod state;
+#[cfg(test)]
+mod tests;
 
 pub use entry::{Entry, Filter};
-pub use ledger::Ledger;
+pub use file::{Error, read_events};
+pub use pieces::Owner;
+pub use state::Store;

@@ -25,6 +25,10 @@ impl Instruments {
         self.register(IntCounterVec::new(options.const_label("kafka_cluster", cluster), &["api"])?)
     }
 
+    pub fn storage_healthy(&self) -> prometheus::Result<IntGauge> {
+        self.register(IntGauge::new("lagwatch_storage_healthy", "1 if the last write to the state file succeeded.")?)
+    }
+
     pub fn registry(&self) -> &Registry {
         &self.registry
     }

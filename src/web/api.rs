@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::Site;
 use super::query::{Query, Refusal};
 use super::reply::{self, Reply};
+use crate::model::Detail;
 use crate::store::Filter;
 
 pub async fn answer(site: Arc<Site>, uri: Uri) -> Reply {
@@ -30,11 +31,16 @@ fn events(site: &Site, uri: &Uri) -> Result<Value, Refusal> {
     let query = Query::parse(uri, &["cluster", "kind", "group", "topic", "before", "limit"])?;
     let filter = Filter {
         cluster: query.text("cluster"),
-        kind: query.text("kind"),
+        kind: query.one_of("kind", Detail::KINDS)?,
         group: query.text("group"),
         topic: query.text("topic"),
         before: query.number("before")?,
         limit: query.limit()?,
     };
-    Ok(json!({ "events": site.ledger.events(&filter) }))
+    let cause = |error| format!("cannot read the state file: {error}");
+    let events = site
+        .store
+        .events(&filter)
+        .map_err(|error| Refusal { status: StatusCode::INTERNAL_SERVER_ERROR, cause: cause(error) })?;
+    Ok(json!({ "events": events }))
 }

@@ -14,7 +14,7 @@ use tokio::sync::{Semaphore, watch};
 pub use self::server::{bind, serve};
 use crate::config::{MetricsSettings, Settings};
 use crate::model::Report;
-use crate::store::Ledger;
+use crate::store::Store;
 use crate::telemetry::Instruments;
 
 /// More scrapes than this at once wait their turn, so that they cannot starve the polling.
@@ -24,7 +24,7 @@ pub struct Site {
     telemetry_path: String,
     metrics: MetricsSettings,
     clusters: Vec<watch::Receiver<Arc<Report>>>,
-    ledger: Arc<Ledger>,
+    store: Arc<Store>,
     instruments: Arc<Instruments>,
     renders: Arc<Semaphore>,
 }
@@ -33,14 +33,14 @@ impl Site {
     pub fn new(
         settings: &Settings,
         clusters: Vec<watch::Receiver<Arc<Report>>>,
-        ledger: Arc<Ledger>,
+        store: Arc<Store>,
         instruments: Arc<Instruments>,
     ) -> Self {
         Self {
             telemetry_path: settings.web.telemetry_path.clone(),
             metrics: settings.metrics.clone(),
             clusters,
-            ledger,
+            store,
             instruments,
             renders: Arc::new(Semaphore::new(CONCURRENT_RENDERS)),
         }

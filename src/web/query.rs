@@ -45,6 +45,15 @@ impl Query {
         self.0.get(name).cloned()
     }
 
+    pub fn one_of(&self, name: &str, choices: &[&str]) -> Result<Option<String>, Refusal> {
+        match self.text(name) {
+            Some(text) if !choices.contains(&text.as_str()) => {
+                Err(Refusal::bad_request(format!("{name} must be one of {}, not {text:?}", choices.join(", "))))
+            }
+            text => Ok(text),
+        }
+    }
+
     pub fn number<T: FromStr>(&self, name: &str) -> Result<Option<T>, Refusal> {
         let refuse = |text| Refusal::bad_request(format!("{name} must be a whole number, not {text:?}"));
         self.0.get(name).map(|text| text.parse().map_err(|_| refuse(text))).transpose()

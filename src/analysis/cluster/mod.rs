@@ -6,25 +6,29 @@ mod isr;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use self::census::Census;
 use self::isr::IsrWatch;
+use super::context::Context;
 use super::latch::Latches;
-use super::tracker::Context;
 use crate::model::{
     Broker, BrokerId, BrokerReport, ClusterCondition, ClusterVerdict, Detail, IsrCounters, Report, Severity, Subject,
     Topology,
 };
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Cluster {
     brokers: BTreeMap<BrokerId, BrokerHistory>,
+    #[serde(skip)]
     isr: IsrWatch,
     /// Absent while the cluster is unreachable.
+    #[serde(skip)]
     census: Option<Census>,
     latches: Latches<(ClusterCondition, Subject)>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 struct BrokerHistory {
     registration: Option<Broker>,
     up: bool,
@@ -57,6 +61,11 @@ impl Cluster {
     pub fn handle_unreachable(&mut self, context: &Context<'_>) {
         self.census = None;
         self.observe(ClusterCondition::ClusterUnreachable, Subject::Cluster, true, context);
+    }
+
+    /// Whether a verdict was reached or lifted since the last call.
+    pub fn take_changed(&mut self) -> bool {
+        std::mem::take(&mut self.latches.changed)
     }
 
     pub fn report(&self, report: &mut Report) {

@@ -1,110 +1,147 @@
-//! One group's commit on one partition, and what each of its moves means.
+//! One group's commit on one partition, and how it has been moving.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::pace::{Anchors, Pace, Position};
+use super::step::{JUMP_FACTOR, Sighting, Step};
 use crate::model::{Offset, Time};
 
-/// A step this many times the largest ordinary one was not made by reading.
-const RESET_FACTOR: f64 = 2.0;
-/// Inside the log, a burst of reading looks just like a jump, so it takes far more to call it one.
-const JUMP_FACTOR: f64 = 10.0;
-const SMALL_REPLAY: u64 = 100;
 /// Lets one big catch-up fade from what counts as an ordinary step.
 const STEP_DECAY: f32 = 0.98;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Cursor {
-    pub commit: Offset,
+    /// The commit's latest move, or the last time that it had nothing to read.
+    pub moved: Position,
     /// The log as it was when the commit was last read, and when that was.
     pub log: Range<Offset>,
-    read_at: Time,
-    pub moved_at: Time,
+    pub read_at: Time,
+    /// Since when the commit has stood still with something to read.
+    pub waiting_since: Option<Time>,
+    /// The seconds for which it stood before its latest move.
+    pub last_gap: f32,
     /// The largest recent step that was ordinary reading. Zero before the first.
-    ordinary_step: f32,
+    pub ordinary_step: f32,
+    /// The best pace so far, in offsets per second.
+    pub best_pace: f32,
+    /// Whether it has been seen to leave a backlog. Until then its pace is only that of the producers.
+    pub stretched: bool,
+    /// The seconds since its latest move in which a consumer may have been reading.
+    pub reading_time: f32,
+    /// Whether the group has been seen without members since then, so that its next member starts from the commit.
+    pub abandoned: bool,
+    /// Whether a member held the partition when that could last be seen.
+    pub owned: bool,
     /// Whether the commit has been beyond the end in two polls running.
     pub beyond_end: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Step {
-    Still,
-    Read,
-    /// Back by about one commit, as after a rebalance.
-    Replay,
-    Rewind,
-    Jump,
-    OutOfRange,
-}
-
-/// What is known of the group beyond this partition.
-pub struct Habits {
-    pub has_members: bool,
-    /// How many polls' worth of steps can lie between two sightings, per second.
-    pub polls_per_second: f64,
+    /// Offsets below this are counted as lost already, or expired before the group was first seen.
+    pub mark: Offset,
+    anchors: Anchors,
 }
 
 impl Cursor {
     pub fn new(commit: Offset, log: Range<Offset>, now: Time) -> Self {
-        Self { commit, log, read_at: now, moved_at: now, ordinary_step: 0.0, beyond_end: false }
+        let moved = Position { time: now, commit, end: log.end };
+        Self {
+            moved,
+            mark: log.start,
+            log,
+            read_at: now,
+            waiting_since: None,
+            last_gap: 0.0,
+            ordinary_step: 0.0,
+            best_pace: 0.0,
+            stretched: false,
+            reading_time: 0.0,
+            abandoned: false,
+            owned: false,
+            beyond_end: false,
+            anchors: Anchors::new(moved),
+        }
+    }
+
+    pub fn commit(&self) -> Offset {
+        self.moved.commit
     }
 
     /// The readable backlog. A commit beyond the end is a fault, and has none.
     pub fn lag(&self) -> Option<u64> {
-        u64::try_from(self.log.end - self.commit.max(self.log.start)).ok()
+        u64::try_from(self.log.end - self.commit().max(self.log.start)).ok()
     }
 
     pub fn expired(&self) -> u64 {
-        u64::try_from(self.log.start - self.commit).unwrap_or(0)
+        u64::try_from(self.log.start - self.commit()).unwrap_or(0)
     }
 
-    pub fn advance(&mut self, commit: Offset, log: Range<Offset>, habits: &Habits, now: Time) -> Step {
-        let polls = (now.seconds_after(self.read_at) * habits.polls_per_second).max(1.0);
-        let step = match commit.cmp(&self.commit) {
-            std::cmp::Ordering::Equal => Step::Still,
-            std::cmp::Ordering::Less => self.judge_backward(commit, &log, habits),
-            std::cmp::Ordering::Greater => self.judge_forward(commit, &log, polls),
-        };
-        let size = (commit.abs_diff(self.commit) as f64 / polls) as f32;
+    pub fn waited(&self, now: Time) -> Duration {
+        self.waiting_since.map_or(Duration::ZERO, |since| now - since)
+    }
+
+    /// Whether its latest move left no more than a step or two to read.
+    pub fn keeps_up(&self) -> bool {
+        (self.moved.end - self.commit()) as f32 <= self.ordinary_step * 2.0
+    }
+
+    /// How far beyond its commit the group can have read. Absent if its top speed has never shown.
+    pub fn reach(&self, interval: Duration) -> Option<Offset> {
+        let seconds = self.reading_time + interval.as_secs_f32();
+        self.stretched.then(|| self.best_pace.mul_add(seconds, self.ordinary_step).ceil() as Offset)
+    }
+
+    /// `patience` is how long the commit may stand before the group is taken to read nothing.
+    pub fn pace(&self, patience: Duration, now: Time) -> Option<Pace> {
+        let waited = self.waited(now).as_secs_f32();
+        if waited <= self.last_gap * 2.0 {
+            return self.anchors.pace_until(self.moved);
+        }
+        let pace = self.anchors.pace_until(Position { time: now, commit: self.commit(), end: self.log.end })?;
+        Some(if waited > patience.as_secs_f32() { Pace { read: 0.0, ..pace } } else { pace })
+    }
+
+    /// Before `step` is judged: the time since the last poll has passed, whatever the commit did in it.
+    pub fn age(&mut self, seen: &Sighting<'_>) {
+        let was_deserted = self.abandoned && !seen.has_members && !seen.is_after_blind_time(self);
+        if !was_deserted {
+            self.reading_time += (seen.now - self.read_at).as_secs_f32();
+        }
+    }
+
+    /// `unread` is how much of the step was not made by reading.
+    pub fn advance(&mut self, seen: &Sighting<'_>, step: &Step, unread: u64, window: Duration) {
+        let position = Position { time: seen.now, commit: seen.commit, end: seen.log.end };
+        let size = (seen.commit.abs_diff(self.commit()) as f64 / seen.steps_since(self)) as f32;
         match step {
-            Step::Read => self.ordinary_step = size.max(self.ordinary_step * STEP_DECAY),
+            Step::Still => {}
+            Step::Read | Step::Purged => self.learn_from_reading(seen, size),
             // A job that always moves like this soon stops being reported.
             Step::Jump => self.ordinary_step = size.min(self.ordinary_step * JUMP_FACTOR as f32),
-            _ => {}
+            Step::Overtaken(_) => self.anchors.discount(unread as Offset),
+            Step::Replay | Step::Rewind | Step::BackIntoRange => self.anchors = Anchors::new(position),
         }
-        if step != Step::Still {
-            self.moved_at = now;
+        let has_moved = *step != Step::Still;
+        let has_backlog = seen.next_record < seen.log.end;
+        if has_moved && !seen.is_after_blind_time(self) {
+            self.last_gap = self.waited(seen.now).max(seen.interval).as_secs_f32();
         }
-        self.beyond_end = commit > log.end && self.commit > self.log.end;
-        (self.commit, self.log, self.read_at) = (commit, log, now);
-        step
+        self.beyond_end = seen.commit > seen.log.end && self.commit() > self.log.end;
+        if has_moved || !has_backlog {
+            self.anchors.record(position, window);
+            (self.moved, self.waiting_since, self.reading_time, self.abandoned) = (position, None, 0.0, false);
+        }
+        if has_backlog {
+            self.waiting_since.get_or_insert(seen.now);
+        }
+        self.abandoned |= seen.is_deserted;
+        (self.log, self.read_at) = (seen.log.clone(), seen.now);
     }
 
-    fn judge_backward(&self, commit: Offset, log: &Range<Offset>, habits: &Habits) -> Step {
-        let size = commit.abs_diff(self.commit);
-        let is_small = size <= SMALL_REPLAY || (habits.has_members && size as f32 <= self.ordinary_step);
-        if self.commit > log.end.min(self.log.end) {
-            Step::OutOfRange
-        } else if is_small && commit > log.start {
-            Step::Replay
-        } else {
-            Step::Rewind
-        }
-    }
-
-    fn judge_forward(&self, commit: Offset, log: &Range<Offset>, polls: f64) -> Step {
-        let ordinary = f64::from(self.ordinary_step) * polls;
-        let was_waiting = (commit.min(self.log.end) - self.commit) as f64;
-        if self.commit < log.start
-            && (commit - self.commit) as f64 > ordinary * RESET_FACTOR
-            && (ordinary > 0.0 || self.expired() > 0)
-        {
-            Step::OutOfRange
-        } else if ordinary > 0.0 && was_waiting > (ordinary * JUMP_FACTOR).max(SMALL_REPLAY as f64) {
-            Step::Jump
-        } else {
-            Step::Read
-        }
+    fn learn_from_reading(&mut self, seen: &Sighting<'_>, size: f32) {
+        self.ordinary_step = size.max(self.ordinary_step * STEP_DECAY);
+        let seconds = self.reading_time.max(seen.interval.as_secs_f32());
+        self.best_pace = self.best_pace.max(seen.commit.abs_diff(self.commit()) as f32 / seconds);
+        self.stretched |= (self.log.end - seen.commit) as f32 > self.ordinary_step;
     }
 }

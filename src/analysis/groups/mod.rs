@@ -1,38 +1,70 @@
 //! Consumer groups: how far behind each is, and what that means.
 
+mod cadence;
 mod cursor;
+mod forecast;
 mod group;
+mod idleness;
+mod limits;
+mod losses;
+mod pace;
 mod progress;
+mod rebalances;
+mod record;
+mod step;
+mod tally;
 mod trend;
+mod verdicts;
 mod view;
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
-use self::group::Group;
+use self::group::{Group, Visit};
+use super::context::Context;
 use super::logs::Logs;
-use super::tracker::Context;
-use crate::model::{GroupReport, Name, Observation};
+use crate::model::{GroupReport, Name, Observation, Piece};
+
+/// Kafka's default since 2.0.
+const USUAL_OFFSETS_RETENTION: Duration = Duration::from_hours(7 * 24);
 
 #[derive(Debug, Default)]
 pub struct Groups {
-    groups: BTreeMap<Name, Group>,
+    pub groups: BTreeMap<Name, Group>,
+    pub offsets_retention: Option<Duration>,
+    follows_full_poll: bool,
 }
 
 impl Groups {
     pub fn update(&mut self, seen: &Observation, logs: &mut Logs, context: &mut Context<'_>) -> Vec<GroupReport> {
-        for group in &seen.groups {
-            self.groups.entry(group.name.clone()).or_default();
+        let expected = &context.settings.expected_groups;
+        for name in seen.groups.iter().map(|group| &group.name).chain(expected) {
+            self.groups.entry(name.clone()).or_default();
         }
         let mut reports = Vec::with_capacity(self.groups.len());
         self.groups.retain(|name, group| {
-            let observed =
-                seen.groups.binary_search_by(|group| group.name.cmp(name)).ok().map(|index| &seen.groups[index]);
-            let exists = group.still_exists(name, observed, seen);
-            if exists {
-                reports.push(group.update(name, observed, &seen.topology, logs, context));
+            let visit = Visit {
+                name,
+                observed: seen.groups.binary_search_by(|group| group.name.cmp(name)).ok().map(|at| &seen.groups[at]),
+                topology: &seen.topology,
+                follows_full_poll: self.follows_full_poll,
+                offsets_retention: self.offsets_retention.unwrap_or(USUAL_OFFSETS_RETENTION),
+            };
+            let events_before = context.outbox.events.len();
+            let is_gone = group.is_gone(&visit, seen);
+            if is_gone {
+                group.bury(&visit, context);
             }
-            exists
+            let kept = !is_gone || expected.contains(name);
+            if kept {
+                reports.push(group.update(&visit, logs, context));
+            }
+            if group.take_changed() || !kept || context.outbox.events.len() > events_before {
+                context.save(Piece::Group(name.clone()));
+            }
+            kept
         });
+        self.follows_full_poll = !seen.listed_by.is_empty() && seen.listed_by.len() == seen.topology.brokers.len();
         reports
     }
 }

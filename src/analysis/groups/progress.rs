@@ -5,20 +5,24 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::cursor::{Cursor, Habits, Step};
+use super::cadence::Cadence;
+use super::cursor::Cursor;
+use super::forecast::Backlog;
+use super::limits::Limits;
+use super::losses::RECENT;
+use super::record::{Place, Record};
+use super::step::{Habits, Sighting, Step};
+use super::tally::{Signs, Tally};
 use super::trend::{Sample, Trend};
+use super::verdicts::{Standing, Verdicts};
 use super::view::TopicView;
-use crate::analysis::latch::Latches;
-use crate::analysis::logs::{Log, TopicLogs};
-use crate::analysis::tracker::Context;
+use crate::analysis::context::Context;
+use crate::analysis::logs::{Log, Reader, TopicLogs};
 use crate::config::Policy;
-use crate::model::{
-    Commit, CommitMove, CursorReport, Detail, GroupCondition, GroupVerdict, Labels, Name, ProgressReport,
-    ProgressTotals, ResetKind,
-};
+use crate::model::{Commit, CursorReport, GroupCondition, Labels, Name, Offset, ProgressReport, Retention, Time};
 
-/// How long `reset` holds.
-const RECENT: Duration = Duration::from_hours(1);
+/// How Kafka Streams names the topics that it purges.
+const PURGED_SUFFIX: &str = "-repartition";
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Progress {
@@ -26,124 +30,212 @@ pub struct Progress {
     incarnation: u32,
     /// By partition. Absent where there is no commit.
     cursors: Vec<Option<Cursor>>,
+    /// Whether it has ever been seen with a member or a moving commit.
+    is_alive: bool,
+    pub moved_at: Option<Time>,
+    /// Whether it began on this topic while lagwatch watched.
+    is_new: bool,
+    habits: Habits,
+    cadence: Cadence,
     trend: Trend,
-    totals: ProgressTotals,
-    latches: Latches<GroupCondition>,
+    record: Record,
+    pub verdicts: Verdicts,
     #[serde(skip)]
-    policy: Option<(Policy, Arc<Labels>)>,
+    policy: Option<Arc<(Policy, Arc<Labels>)>>,
+    /// Whether a commit has been read since this process started.
+    #[serde(skip)]
+    is_current: bool,
+}
+
+/// What all partitions share in one poll.
+struct Round<'a> {
+    view: &'a TopicView<'a>,
+    limits: &'a Limits<'a>,
+    retention: Option<Retention>,
+    /// The longest wait that a move ended.
+    longest_gap: Option<Duration>,
 }
 
 impl Progress {
-    pub fn new(topic: Name) -> Self {
-        Self { topic, ..Self::default() }
+    pub fn new(topic: Name, is_new: bool) -> Self {
+        let habits = Habits { purges: topic.ends_with(PURGED_SUFFIX), ..Habits::default() };
+        Self { topic, is_new, habits, ..Self::default() }
+    }
+
+    /// As last seen.
+    pub fn lag(&self) -> u64 {
+        self.cursors.iter().flatten().filter_map(Cursor::lag).fold(0, u64::saturating_add)
     }
 
     pub fn update(&mut self, view: &TopicView<'_>, logs: &mut TopicLogs, context: &mut Context<'_>) -> ProgressReport {
         if self.incarnation != logs.incarnation {
-            *self = Self { incarnation: logs.incarnation, totals: self.totals, ..Self::new(self.topic.clone()) };
+            (self.incarnation, self.cursors, self.trend) = (logs.incarnation, Vec::new(), Trend::default());
+            self.record.losses.forget_ranges();
         }
-        let (policy, labels) = self.policy.take().unwrap_or_else(|| {
+        let resolved = Arc::clone(self.policy.get_or_insert_with(|| {
             let policy = context.settings.policies.resolve(view.group, Some(&self.topic));
             let labels = Arc::new(policy.labels.clone());
-            (policy, labels)
-        });
+            Arc::new((policy, labels))
+        }));
+        let (policy, labels) = &*resolved;
+        let limits = Limits::new(policy, self.cadence.get(), context.settings.poll.interval);
+        let mut round = Round { view, limits: &limits, retention: logs.retention(), longest_gap: None };
+        let mut tally = Tally::new(&limits, round.retention, self.is_newcomer(), context.moment());
+
         self.cursors.resize_with(logs.partitions.len(), || None);
-        let mut report = ProgressReport { topic: self.topic.clone(), labels: labels.clone(), ..Default::default() };
-        for (partition, log) in logs.partitions.iter().enumerate() {
-            let cursor = self.update_partition(partition, view, log, &mut report, context);
-            report.partitions.push(CursorReport { owner: view.owner(partition), ..cursor });
+        tally.report.partitions.reserve_exact(logs.partitions.len());
+        for (partition, log) in logs.partitions.iter_mut().enumerate() {
+            self.update_partition(partition, log, &mut round, &mut tally, context);
         }
-        self.judge(&policy, logs.produced(), &mut report, context);
-        self.policy = Some((policy, labels));
-        report
+        if let Some(gap) = round.longest_gap {
+            self.cadence.observe(gap, context.moment());
+        }
+        self.is_alive |= view.is_assigned();
+
+        let (mut report, signs) = tally.finish();
+        self.judge(&mut report, &signs, view.group, &limits, logs.produced(), context);
+        self.is_current |= report.lag.is_some() || !signs.unread;
+        ProgressReport {
+            topic: self.topic.clone(),
+            labels: labels.clone(),
+            cadence: self.cadence.get(),
+            consumed: self.is_current.then_some(self.record.consumed),
+            totals: self.record.totals,
+            recently_lost: self.record.losses.recent(context.now),
+            verdicts: if policy.alerts { self.verdicts.list() } else { Vec::new() },
+            ..report
+        }
+    }
+
+    fn is_newcomer(&self) -> bool {
+        self.is_new && !self.verdicts.has_been_close
     }
 
     fn update_partition(
         &mut self,
         partition: usize,
-        view: &TopicView<'_>,
-        log: &Log,
-        report: &mut ProgressReport,
+        log: &mut Log,
+        round: &mut Round<'_>,
+        tally: &mut Tally<'_>,
         context: &mut Context<'_>,
-    ) -> CursorReport {
-        let commit = match view.commit(partition) {
-            Commit::At(commit) => Some(commit),
-            Commit::Unknown => None,
+    ) {
+        let mut row = CursorReport { owner: round.view.owner(partition), ..CursorReport::default() };
+        match round.view.commit(partition) {
+            Commit::At(commit) => row.commit = Some(commit),
+            Commit::Unknown => {}
             Commit::Missing => {
                 self.cursors[partition] = None;
-                report.uncommitted_partitions += 1;
-                return CursorReport::default();
+                return tally.add_uncommitted(row);
             }
-        };
-        let (Some(offset), Some(range)) = (commit, log.range()) else {
-            report.unknown_partitions += 1;
-            return CursorReport { commit, ..CursorReport::default() };
-        };
-        let now = context.now;
-        let cursor = self.cursors[partition].get_or_insert_with(|| Cursor::new(offset, range.clone(), now));
-        let (from_offset, truncated) = (cursor.commit, log.truncated_at.is_some_and(|at| at >= cursor.moved_at));
-        let habits = Habits {
-            has_members: view.has_members,
-            polls_per_second: context.settings.poll.interval.as_secs_f64().recip(),
-        };
-        let step = cursor.advance(offset, range, &habits, now);
-        let moved = || CommitMove {
-            group: view.group.clone(),
-            topic: self.topic.clone(),
-            partition: partition as i32,
-            from_offset,
-            to_offset: offset,
-        };
-        let reset = match step {
-            Step::Still => None,
-            Step::Read => {
-                self.totals.consumed = self.totals.consumed.saturating_add(offset.abs_diff(from_offset));
-                None
-            }
-            Step::Replay | Step::Rewind => {
-                context.emit(Detail::Rewind(moved()));
-                (step == Step::Rewind).then_some(ResetKind::Rewind)
-            }
-            Step::Jump => {
-                context.emit(Detail::JumpForward(moved()));
-                None
-            }
-            Step::OutOfRange => {
-                context.emit(Detail::OutOfRangeReset(moved()));
-                Some(if truncated { ResetKind::Truncation } else { ResetKind::OutOfRange })
-            }
-        };
-        if let Some(kind) = reset {
-            self.totals.resets += 1;
-            self.totals.last_reset = Some((now, kind));
         }
-        match cursor.lag() {
-            Some(lag) => {
-                report.lag = Some(report.lag.unwrap_or(0).saturating_add(lag));
-                report.expired = Some(report.expired.unwrap_or(0).saturating_add(cursor.expired()));
+        let (Some(commit), Some(range)) = (row.commit, log.range()) else {
+            if let Some(cursor) = &self.cursors[partition] {
+                log.add_reader(Reader { commit: cursor.commit(), moving: false });
             }
-            None => report.unknown_partitions += 1,
-        }
-        CursorReport { commit, lag: cursor.lag(), ..CursorReport::default() }
+            return tally.add_unknown(row);
+        };
+        let mut cursor = self.cursors[partition].take().unwrap_or_else(|| Cursor::new(commit, range, context.now));
+        let has_moved = commit != cursor.commit();
+        log.add_reader(Reader { commit, moving: has_moved });
+        cursor.owned = row.owner.is_some() || (cursor.owned && !round.view.shows_owners);
+        self.follow(&mut cursor, commit, partition, log, round, context);
+        tally.add(&cursor, log, has_moved, row);
+        self.cursors[partition] = Some(cursor);
     }
 
-    fn judge(&mut self, policy: &Policy, produced: u64, report: &mut ProgressReport, context: &Context<'_>) {
-        let (now, interval) = (context.now, context.settings.poll.interval);
-        let window = policy.trend_window.max(interval * 5);
+    /// Takes the cursor to `commit`, and records what that step means.
+    fn follow(
+        &mut self,
+        cursor: &mut Cursor,
+        commit: Offset,
+        partition: usize,
+        log: &Log,
+        round: &mut Round<'_>,
+        context: &mut Context<'_>,
+    ) {
+        let (moment, now, range) = (context.moment(), context.now, log.range().unwrap_or_default());
+        let (retention, end) = (round.retention, range.end);
+        let backlog = |from| Some(Backlog { log, from, end, retention: retention?, moment });
+        let (unread_from, has_record) = log.next_record(cursor.commit());
+        let mut seen = Sighting {
+            now,
+            interval: moment.interval,
+            commit,
+            next_record: log.next_record(commit).0,
+            unread_from,
+            log: range,
+            has_members: round.view.has_members,
+            is_deserted: round.view.is_deserted,
+            was_overdue: false,
+            retention_explains: &|| backlog(unread_from)?.may_have_expired(),
+        };
+        // A commit that moved while lagwatch was not looking may have moved at once, unless nothing else is known of it.
+        let may_have_moved_in_time = commit != cursor.commit() && cursor.last_gap > 0.0;
+        let stood_until = if may_have_moved_in_time { cursor.read_at } else { now };
+        seen.was_overdue = cursor.waited(stood_until) >= round.limits.overdue_after;
+        cursor.age(&seen);
+
+        let step = seen.judge(cursor, &mut self.habits);
+        if step != Step::Still {
+            (self.is_alive, self.moved_at) = (true, Some(now));
+        }
+        if matches!(step, Step::Read | Step::Purged | Step::Jump) && !seen.is_after_blind_time(cursor) {
+            round.longest_gap = round.longest_gap.max(Some(cursor.waited(now).max(moment.interval)));
+        }
+        let place = Place {
+            group: round.view.group,
+            topic: &self.topic,
+            partition,
+            was_truncated: log.truncated_at.is_some_and(|time| time >= cursor.moved.time),
+            has_record,
+            is_on_its_way_in: self.is_newcomer()
+                && cursor.pace(Duration::MAX, cursor.read_at).is_none_or(|pace| pace.is_gaining()),
+        };
+        let unread = self.record.enter(&step, cursor, &seen, &place, context);
+        cursor.advance(&seen, &step, unread, round.limits.window);
+
+        let deadline = |offset| {
+            let headrooms =
+                backlog(offset)?.outlooks(None).into_iter().flatten().map(|outlook| outlook.forecast.headroom);
+            headrooms
+                .filter(|headroom| headroom.is_finite())
+                .reduce(f64::min)
+                .map(|headroom| now.plus_seconds(headroom))
+        };
+        self.record.losses.follow_skipped(partition, seen.log.start, deadline, context);
+    }
+
+    fn judge(
+        &mut self,
+        report: &mut ProgressReport,
+        signs: &Signs,
+        group: &Name,
+        limits: &Limits<'_>,
+        produced: u64,
+        context: &Context<'_>,
+    ) {
+        let (now, window) = (context.now, limits.window);
         let growing = report.lag.and_then(|_| {
             // An unknown partition counts with its last lag, so that it fakes no drop.
-            let lag = self.cursors.iter().flatten().filter_map(Cursor::lag).fold(0, u64::saturating_add);
+            let lag = self.lag();
             self.trend.record(Sample { time: now, lag, produced }, window);
             report.lag_growth = self.trend.slope(now, window);
-            self.trend.is_growing(now, window, interval, self.latches.holds(&GroupCondition::Growing))
+            report.catch_up_seconds = match report.lag_growth {
+                _ if !signs.falling_short => Some(0.0),
+                growth => growth.map(|growth| if growth < 0.0 { lag as f64 / -growth } else { f64::INFINITY }),
+            };
+            let already = self.verdicts.latches.holds(&GroupCondition::Growing);
+            self.trend.is_growing(now, window, context.settings.poll.interval, already).or((lag == 0).then_some(false))
         });
-        let reset = self.totals.last_reset.is_some_and(|(time, _)| now - time < RECENT)
-            || self.cursors.iter().flatten().any(|cursor| cursor.beyond_end);
-        self.latches.observe(GroupCondition::Growing, growing, Duration::ZERO, now);
-        self.latches.observe(GroupCondition::Reset, Some(reset), Duration::ZERO, now);
-
-        report.totals = self.totals;
-        let verdicts = self.latches.verdicts().filter(|_| policy.alerts);
-        report.verdicts = verdicts.map(|(&condition, since)| GroupVerdict { condition, since }).collect();
+        let is_expected = context.settings.expected_groups.contains(group);
+        let standing = Standing {
+            is_alive: self.is_alive || is_expected,
+            is_expected,
+            growing,
+            reset: self.record.totals.last_reset.is_some_and(|(time, _)| now - time < RECENT)
+                || self.cursors.iter().flatten().any(|cursor| cursor.beyond_end),
+            lost: self.record.losses.is_alarmed(now),
+        };
+        self.verdicts.judge(signs, &standing, limits, now);
     }
 }

@@ -8,6 +8,10 @@ use crate::model::{Commit, MemberIdentity, Name, ObservedGroup, Topology};
 pub struct TopicView<'a> {
     pub group: &'a Name,
     pub has_members: bool,
+    /// Whether the group is one that clients join, and none has.
+    pub is_deserted: bool,
+    /// Whether a partition without an owner here truly has none.
+    pub shows_owners: bool,
     /// What goes for each partition that `commits` lacks.
     otherwise: Commit,
     commits: &'a [Commit],
@@ -18,9 +22,12 @@ impl<'a> TopicView<'a> {
     /// A topic on which the poll saw neither a commit nor an assignment.
     pub fn bare(group: &'a Name, seen: Option<&ObservedGroup>) -> Self {
         let answered = seen.is_some_and(|seen| seen.commits.is_some());
+        let members = seen.and_then(|seen| seen.members.as_ref());
         Self {
             group,
-            has_members: seen.and_then(|seen| seen.members.as_ref()).is_some_and(|members| !members.is_empty()),
+            has_members: members.is_some_and(|members| !members.is_empty()),
+            is_deserted: members.is_some_and(Vec::is_empty) && seen.is_some_and(|seen| seen.is_joined),
+            shows_owners: members.is_some_and(|members| members.iter().all(|member| member.assignment.is_some())),
             otherwise: if answered { Commit::Missing } else { Commit::Unknown },
             commits: &[],
             owners: Vec::new(),
@@ -51,6 +58,10 @@ impl<'a> TopicView<'a> {
 
     pub fn commit(&self, partition: usize) -> Commit {
         self.commits.get(partition).copied().unwrap_or(self.otherwise)
+    }
+
+    pub fn is_assigned(&self) -> bool {
+        self.owners.iter().any(Option::is_some)
     }
 
     pub fn owner(&self, partition: usize) -> Option<Arc<MemberIdentity>> {

@@ -4,18 +4,32 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::history::{History, Moment, Reader};
 use crate::model::{LogOffsets, Offset, Time};
+
+/// Over how many polls the rate of writing is smoothed.
+const RATE_POLLS: f32 = 30.0;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Log {
-    /// The last end that was believed, and the leader epoch that it was read in.
-    believed_end: Option<(Offset, Option<i32>)>,
+    believed: Option<Sighting>,
     pub truncated_at: Option<Time>,
+    /// Offsets written and seconds passed, both fading.
+    recent: (f32, f32),
+    pub bytes_per_offset: Option<f32>,
+    pub history: Option<Box<History>>,
     #[serde(skip)]
     doubted: bool,
     /// As read by the latest poll.
     #[serde(skip)]
     fresh: LogOffsets,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Sighting {
+    end: Offset,
+    leader_epoch: Option<i32>,
+    time: Time,
 }
 
 pub enum Movement {
@@ -24,22 +38,46 @@ pub enum Movement {
 }
 
 impl Log {
-    pub fn update(&mut self, offsets: LogOffsets, epoch: Option<i32>, now: Time) -> Movement {
+    pub fn update(&mut self, offsets: LogOffsets, leader_epoch: Option<i32>, moment: Moment) -> Movement {
         self.fresh = offsets;
+        if let Some(history) = &mut self.history {
+            history.begin_poll();
+        }
         let Some(end) = offsets.end else { return Movement::Grew(0) };
-        let (old_end, old_epoch) = self.believed_end.unwrap_or((end, epoch));
+        let new = Sighting { end, leader_epoch, time: moment.now };
+        let old = self.believed.unwrap_or(new);
         // Only a new leader can cut a log. Without one, a lower end is a stale answer until it is repeated.
-        self.doubted = end < old_end && epoch <= old_epoch && !self.doubted;
+        self.doubted = end < old.end && leader_epoch <= old.leader_epoch && !self.doubted;
         if self.doubted {
             self.fresh = LogOffsets::default();
             return Movement::Grew(0);
         }
-        self.believed_end = Some((end, epoch));
-        if end < old_end {
-            self.truncated_at = Some(now);
-            return Movement::Truncated { from_offset: old_end, to_offset: end };
+        self.believed = Some(new);
+        if end < old.end {
+            (self.truncated_at, self.history) = (Some(moment.now), None);
+            return Movement::Truncated { from_offset: old.end, to_offset: end };
         }
-        Movement::Grew(end.abs_diff(old_end))
+        let (written, elapsed) = (end.abs_diff(old.end), new.time - old.time);
+        let kept = (1.0 - elapsed.div_duration_f32(moment.interval) / RATE_POLLS).max(0.0);
+        self.recent = (self.recent.0 * kept + written as f32, self.recent.1 * kept + elapsed.as_secs_f32());
+        if let Some(history) = &mut self.history {
+            history.arrivals.record(end, moment.now);
+        }
+        Movement::Grew(written)
+    }
+
+    /// Every group must say at each poll where it is, or what it needs is forgotten.
+    pub fn add_reader(&mut self, reader: Reader) {
+        let history = self.history.get_or_insert_with(|| {
+            let mut history = Box::<History>::default();
+            self.believed.inspect(|seen| history.arrivals.record(seen.end, seen.time));
+            history
+        });
+        history.add_reader(reader);
+    }
+
+    pub fn end_poll(&mut self) {
+        self.history.take_if(|history| !history.end_poll(self.fresh.start));
     }
 
     pub fn offsets(&self) -> LogOffsets {
@@ -52,8 +90,20 @@ impl Log {
         Some(self.fresh.start?.min(end)..end)
     }
 
+    /// Offsets per second, from the second poll on.
+    pub fn write_rate(&self) -> Option<f64> {
+        let (offsets, seconds) = self.recent;
+        // Fading never reaches zero by itself.
+        (seconds > 0.0).then(|| if offsets < 0.1 { 0.0 } else { (offsets / seconds).into() })
+    }
+
+    /// The first offset from this commit on that may hold a record, and whether it is known to.
+    pub fn next_record(&self, commit: Offset) -> (Offset, bool) {
+        self.history.as_ref().map_or((commit, false), |history| history.markers.skip(commit))
+    }
+
     /// Whether the log is known to have grown beyond this offset.
     pub fn is_past(&self, offset: Offset) -> bool {
-        self.believed_end.is_some_and(|(end, _)| end > offset)
+        self.believed.is_some_and(|seen| seen.end > offset)
     }
 }

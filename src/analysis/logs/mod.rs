@@ -1,23 +1,32 @@
 //! Each partition's log as it grows at one end and shrinks at the other. All groups share this knowledge.
 
+mod arrivals;
+mod history;
+mod inquiries;
 mod log;
+mod markers;
+mod stamps;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::history::{Moment, Reader, Wait};
+pub use self::inquiries::Inquiries;
 pub use self::log::Log;
 use self::log::Movement;
-use super::tracker::Context;
-use crate::model::{Detail, LogOffsets, LogReport, Name, Observation, Time, Topic};
+use super::context::Context;
+use crate::model::{
+    Detail, LogOffsets, LogReport, Name, Observation, Piece, Retention, Survey, Time, Topic, TopicSettings,
+};
 
 /// How long a deleted topic is remembered, so that its re-creation is recognised.
 const REMEMBER_DELETED: Duration = Duration::from_hours(24);
 
 #[derive(Debug, Default)]
 pub struct Logs {
-    topics: BTreeMap<Name, TopicLogs>,
+    pub topics: BTreeMap<Name, TopicLogs>,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -27,19 +36,54 @@ pub struct TopicLogs {
     pub incarnation: u32,
     deleted_at: Option<Time>,
     produced: u64,
+    pub settings: Option<TopicSettings>,
     pub partitions: Vec<Log>,
+    /// Of all its replicas.
+    #[serde(skip)]
+    bytes: Option<u64>,
 }
 
 impl Logs {
     pub fn update(&mut self, seen: &Observation, context: &mut Context<'_>) -> Vec<LogReport> {
         self.topics.retain(|name, logs| {
-            seen.topology.topic(name).is_some()
-                || context.now - *logs.deleted_at.get_or_insert(context.now) < REMEMBER_DELETED
+            let kept = seen.topology.topic(name).is_some()
+                || context.now - *logs.deleted_at.get_or_insert(context.now) < REMEMBER_DELETED;
+            if !kept {
+                context.save(Piece::Topic(name.clone()));
+            }
+            kept
         });
         let topics = seen.topology.topics.iter().zip(&seen.logs);
         topics
             .map(|(topic, offsets)| self.topics.entry(topic.name.clone()).or_default().update(topic, offsets, context))
             .collect()
+    }
+
+    /// After the groups have said where they are.
+    pub fn end_poll(&mut self) {
+        self.topics.values_mut().flat_map(|logs| &mut logs.partitions).for_each(Log::end_poll);
+    }
+
+    /// What the survey could not read keeps its last value.
+    pub fn learn(&mut self, survey: &Survey) {
+        let topics = &survey.topology.topics;
+        for &(topic, settings) in &survey.settings {
+            self.topics.entry(topics[topic].name.clone()).or_default().settings = Some(settings);
+        }
+        for density in &survey.densities {
+            let logs = self.topics.entry(topics[density.topic].name.clone()).or_default();
+            logs.partitions.resize_with(logs.partitions.len().max(density.partition + 1), Log::default);
+            logs.partitions[density.partition].bytes_per_offset = Some(density.bytes_per_offset as f32);
+        }
+        if !survey.disks.is_empty() && survey.disks.len() == survey.topology.brokers.len() {
+            let mut sizes = vec![None; topics.len()];
+            for replica in survey.disks.iter().flat_map(|(_, dirs)| dirs).flat_map(|dir| &dir.replicas) {
+                sizes[replica.topic] = Some(replica.bytes.saturating_add(sizes[replica.topic].unwrap_or(0)));
+            }
+            for (topic, bytes) in topics.iter().zip(sizes) {
+                self.topics.entry(topic.name.clone()).or_default().bytes = bytes;
+            }
+        }
     }
 
     /// Absent for a topic that does not exist now.
@@ -53,10 +97,16 @@ impl TopicLogs {
         self.produced
     }
 
+    pub fn retention(&self) -> Option<Retention> {
+        self.settings.map(|settings| settings.retention)
+    }
+
     fn update(&mut self, topic: &Topic, offsets: &[LogOffsets], context: &mut Context<'_>) -> LogReport {
         if self.is_recreated(topic, offsets) {
             context.emit(Detail::TopicRecreated { topic: topic.name.clone() });
-            *self = Self { incarnation: self.incarnation.wrapping_add(1), produced: self.produced, ..Self::default() };
+            context.save(Piece::Topic(topic.name.clone()));
+            self.incarnation = self.incarnation.wrapping_add(1);
+            self.partitions.clear();
         }
         self.id = topic.id.or(self.id);
         self.deleted_at = None;
@@ -65,15 +115,22 @@ impl TopicLogs {
         for (partition, ((log, &offsets), listed)) in
             (0..).zip(self.partitions.iter_mut().zip(offsets).zip(&topic.partitions))
         {
-            match log.update(offsets, listed.leader_epoch, context.now) {
+            match log.update(offsets, listed.leader_epoch, context.moment()) {
                 Movement::Grew(offsets) => self.produced = self.produced.saturating_add(offsets),
                 Movement::Truncated { from_offset, to_offset } => {
                     context.emit(Detail::Truncation { topic: topic.name.clone(), partition, from_offset, to_offset });
+                    context.save(Piece::Topic(topic.name.clone()));
                 }
             }
         }
         let partitions = self.partitions.iter().map(Log::offsets).collect();
-        LogReport { topic: topic.name.clone(), produced: self.produced, partitions }
+        LogReport {
+            topic: topic.name.clone(),
+            produced: self.produced,
+            retention: self.retention(),
+            bytes: self.bytes,
+            partitions,
+        }
     }
 
     fn is_recreated(&self, topic: &Topic, offsets: &[LogOffsets]) -> bool {

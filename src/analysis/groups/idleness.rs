@@ -1,0 +1,44 @@
+//! When the broker will drop the commits of a group that nobody runs. No request tells when a commit was made, so for a
+//! group that was already idle when first seen, it can be sooner.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{ObservedGroup, Time};
+
+const WARNING: Duration = Duration::from_hours(24);
+/// Brokers look for expired commits every ten minutes. Any that outlive this were renewed without moving.
+const GRACE: Duration = Duration::from_hours(1);
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Idleness {
+    /// When the broker's clock started, at the latest. Absent while the group has members.
+    since: Option<Time>,
+    has_been_active: bool,
+}
+
+impl Idleness {
+    /// `moved_at` is when any of its commits last moved.
+    pub fn observe(&mut self, group: &ObservedGroup, moved_at: Option<Time>, retention: Duration, now: Time) {
+        let Some(members) = &group.members else { return };
+        self.has_been_active |= !members.is_empty() || moved_at.is_some();
+        // Only for a classic group does the clock start when the last member leaves, rather than at the last commit.
+        let began = if group.group_type == "classic" { now } else { moved_at.unwrap_or(now).max(now - retention) };
+        let since = self.since.unwrap_or(began).max(moved_at.unwrap_or_default());
+        self.since = members.is_empty().then_some(if now - since > retention + GRACE { now } else { since });
+    }
+
+    pub fn expiry(&self, retention: Duration) -> Option<Time> {
+        self.since.map(|since| since + retention)
+    }
+
+    pub fn expires_soon(&self, retention: Duration, now: Time) -> bool {
+        self.expiry(retention).is_some_and(|expiry| expiry - now <= WARNING.min(retention / 4))
+    }
+
+    /// Otherwise commits that vanish were deleted on purpose.
+    pub fn may_have_expired(&self, retention: Duration, now: Time) -> bool {
+        self.since.is_some() && (!self.has_been_active || self.expires_soon(retention, now))
+    }
+}

@@ -1,0 +1,175 @@
+//! What is known of the age of a partition's records. Only a partition that some group reads has this, and only back
+//! to the slowest group.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::arrivals::{Arrival, Arrivals};
+use super::markers::Markers;
+use super::stamps::Stamps;
+use crate::model::{Offset, Time};
+
+/// A backlog younger than this many polls is not worth a lookup.
+const FRESH_POLLS: f64 = 2.0;
+/// The lookups have had their chance after this many.
+const TRUST_ARRIVAL_POLLS: f64 = 4.0;
+/// The accuracy that a search aims for, as a share of the age and of the headroom. Never under a second.
+const AGE_TOLERANCE: f64 = 0.01;
+const HEADROOM_TOLERANCE: f64 = 0.02;
+/// Into how many steps a long backlog is cut, so that the forecast sees a bulk load coming.
+const GRID: f64 = 20.0;
+/// A longer tail is taken for records unchecked.
+const LONGEST_TAIL: Offset = 1_000;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct History {
+    pub arrivals: Arrivals,
+    pub stamps: Stamps,
+    pub markers: Markers,
+    /// As of the latest poll.
+    #[serde(skip)]
+    readers: Vec<Reader>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Reader {
+    pub commit: Offset,
+    pub moving: bool,
+}
+
+/// The moment at which a log is judged.
+#[derive(Clone, Copy, Debug)]
+pub struct Moment {
+    pub now: Time,
+    pub interval: Duration,
+}
+
+/// In seconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Wait {
+    Known(f64),
+    AtLeast(f64),
+}
+
+impl Moment {
+    fn age(&self, time: Time) -> f64 {
+        (self.now - time).as_secs_f64()
+    }
+
+    fn polls(&self, count: f64) -> f64 {
+        self.interval.as_secs_f64() * count
+    }
+}
+
+impl History {
+    pub fn begin_poll(&mut self) {
+        self.readers.clear();
+    }
+
+    pub fn add_reader(&mut self, reader: Reader) {
+        self.readers.push(reader);
+    }
+
+    /// Forgets what the readers have passed. False if there are none.
+    pub fn end_poll(&mut self, start: Option<Offset>) -> bool {
+        self.readers.sort_unstable();
+        self.readers.dedup();
+        let Some(slowest) = self.readers.first() else { return false };
+        let start = start.unwrap_or(0);
+        self.arrivals.forget_below(slowest.commit.max(start));
+        self.stamps.forget_below(slowest.commit.max(start), start);
+        self.markers.keep_for(self.readers.iter().map(|reader| reader.commit));
+        true
+    }
+
+    /// How long the record at this offset has been in the log: by its arrival if that was seen well enough, or else by
+    /// its timestamp.
+    pub fn wait(&self, offset: Offset, end: Offset, moving: bool, moment: Moment) -> Wait {
+        let Some(arrival) = self.arrivals.of(offset) else { return Wait::Known(0.0) };
+        if let Some(time) = closely(arrival, AGE_TOLERANCE, moment) {
+            return Wait::Known(moment.age(time));
+        }
+        // A reader that moves has left the close bracket by the next poll, and is dated from the grid.
+        let share = if moving { 2.0 / GRID } else { 2.0 * AGE_TOLERANCE };
+        let bracket = self.stamps.bracket(offset, end, moment.now);
+        let close = bracket
+            .filter(|bracket| bracket.width() <= (moment.age(bracket.earliest) * share).max(2.0 + moment.polls(1.0)));
+        match (close, arrival) {
+            (Some(bracket), Arrival::Before(latest)) => Wait::Known(moment.age(bracket.likely.min(latest))),
+            (Some(bracket), Arrival::Between { earliest, latest, .. }) => {
+                Wait::Known(moment.age(bracket.likely.clamp(earliest, latest)))
+            }
+            (None, _) => match closely(arrival, 2.0 / GRID, moment) {
+                Some(time) => Wait::Known(moment.age(time)),
+                None => Wait::AtLeast(moment.age(arrival.latest())),
+            },
+        }
+    }
+
+    /// A time no later than the one from which `retention.ms` runs for this offset. Absent unless it is close enough to
+    /// forecast from.
+    pub fn stamped(&self, offset: Offset, end: Offset, retention: Duration, moment: Moment) -> Option<Time> {
+        match self.arrivals.of(offset) {
+            None => Some(moment.now),
+            Some(Arrival::Between { earliest, .. }) if moment.age(earliest) <= moment.polls(TRUST_ARRIVAL_POLLS) => {
+                Some(earliest)
+            }
+            Some(_) => {
+                let bracket = self.stamps.bracket(offset, end, moment.now)?;
+                let scale = retention.as_secs_f64().max(moment.age(bracket.earliest));
+                (bracket.width() <= (scale / 8.0).max(2.0 + moment.polls(2.0))).then_some(bracket.earliest)
+            }
+        }
+    }
+
+    /// The next timestamp to look up for the readers' sake, the slowest's first.
+    pub fn next_lookup(&mut self, log: &Range<Offset>, retention: Option<Duration>, moment: Moment) -> Option<Time> {
+        let retention = retention.map_or(f64::INFINITY, |retention| retention.as_secs_f64());
+        let (mut backlogs, mut grid) = (Vec::new(), None::<(Offset, f64)>);
+        for reader in &self.readers {
+            let offset = self.markers.skip(reader.commit).0.max(log.start);
+            let Some(arrival) = self.arrivals.of(offset) else { continue };
+            let arrived = closely(arrival, AGE_TOLERANCE, moment);
+            if arrived.is_some_and(|time| moment.age(time) < moment.polls(FRESH_POLLS) || retention.is_infinite()) {
+                continue;
+            }
+            let for_age = |age: f64| if arrived.is_some() { f64::INFINITY } else { age };
+            let tolerance = |age: f64| {
+                let headroom = (retention - age).max(retention / GRID).max(age - retention);
+                (for_age(age) * AGE_TOLERANCE).min(headroom * HEADROOM_TOLERANCE).max(1.0)
+            };
+            if let Some(guess) = self.stamps.next_guess(offset, log.end, arrived, tolerance, moment.now) {
+                return Some(guess);
+            }
+            backlogs.push(offset);
+            let age = self.stamps.bracket(offset, log.end, moment.now).map_or(0.0, |known| moment.age(known.likely));
+            let for_forecast = if age > retention / 10.0 { retention.max(age) } else { f64::INFINITY };
+            let span = if reader.moving { for_age(age).min(for_forecast) } else { for_forecast };
+            if span.is_finite() && grid.is_none() {
+                grid = Some((offset, (span / GRID).max(1.0)));
+            }
+        }
+        let lookup = grid.and_then(|(offset, step)| self.stamps.next_on_grid(offset..log.end, step, moment.now));
+        if lookup.is_none() {
+            self.stamps.tidy(&backlogs, grid.map_or(f64::INFINITY, |(_, step)| step));
+        }
+        lookup
+    }
+
+    /// The next short backlog that stands still and may be only markers.
+    pub fn next_tail(&self, log: &Range<Offset>) -> Option<Range<Offset>> {
+        self.readers.iter().filter(|reader| !reader.moving).find_map(|reader| {
+            let (offset, is_record) = self.markers.skip(reader.commit);
+            (!is_record && log.contains(&offset) && log.end - offset <= LONGEST_TAIL).then_some(offset..log.end)
+        })
+    }
+}
+
+/// The likely time of an arrival that is known within this share of its age, or about a poll.
+fn closely(arrival: Arrival, share: f64, moment: Moment) -> Option<Time> {
+    let Arrival::Between { earliest, likely, latest } = arrival else { return None };
+    let error = (likely - earliest).max(latest - likely).as_secs_f64();
+    (error <= (moment.age(likely) * share).max(moment.polls(2.0))).then_some(likely)
+}

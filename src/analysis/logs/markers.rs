@@ -1,0 +1,39 @@
+//! Offsets that hold only transaction markers or aborted records. A consumer that has read everything can stop short
+//! of them for ever.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Offset, Tail};
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Markers {
+    runs: Vec<Run>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Run {
+    from: Offset,
+    until: Offset,
+    then_a_record: bool,
+}
+
+impl Markers {
+    pub fn learn(&mut self, from: Offset, tail: Tail) {
+        let new = Run { from, until: tail.empty_until, then_a_record: tail.then_a_record };
+        match self.runs.iter_mut().find(|run| run.until == from) {
+            Some(continued) => *continued = Run { from: continued.from, ..new },
+            None => self.runs.push(new),
+        }
+    }
+
+    /// The first offset from here on that may hold a record, and whether it is known to.
+    pub fn skip(&self, offset: Offset) -> (Offset, bool) {
+        let runs = self.runs.iter().filter(|run| (run.from..=run.until).contains(&offset));
+        runs.map(|run| (run.until, run.then_a_record)).max().unwrap_or((offset, false))
+    }
+
+    /// Keeps the runs in which one of these commits lies.
+    pub fn keep_for(&mut self, commits: impl Iterator<Item = Offset> + Clone) {
+        self.runs.retain(|run| commits.clone().any(|commit| (run.from..=run.until).contains(&commit)));
+    }
+}

@@ -1,0 +1,144 @@
+//! The part of a report that is about one consumer group.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{GroupCondition, GroupState, Labels, MemberIdentity, Name, Offset, Time};
+
+#[derive(Clone, Debug, Default)]
+pub struct GroupReport {
+    pub name: Name,
+    /// False for an expected group that the cluster has not shown.
+    pub exists: bool,
+    pub group_type: Name,
+    pub labels: Arc<Labels>,
+    pub state: Option<GroupState>,
+    pub members: Option<u32>,
+    pub rebalances: u64,
+    /// The latest that the broker will drop the commits of an idle group.
+    pub offsets_expire: Option<Time>,
+    /// Those about the group as a whole.
+    pub verdicts: Vec<GroupVerdict>,
+    /// Sorted by topic.
+    pub topics: Vec<ProgressReport>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct GroupVerdict {
+    pub condition: GroupCondition,
+    pub since: Time,
+}
+
+/// How one group is doing on one topic. Rates are in offsets per second.
+#[derive(Clone, Debug, Default)]
+pub struct ProgressReport {
+    pub topic: Name,
+    pub labels: Arc<Labels>,
+    /// Summed over the partitions where it is known, like `expired`. Absent if there is none.
+    pub lag: Option<u64>,
+    pub expired: Option<u64>,
+    /// Of the worst partition. Absent while any backlog is undated.
+    pub lag_seconds: Option<f64>,
+    pub unknown_partitions: u32,
+    pub uncommitted_partitions: u32,
+    pub overdue_partitions: u32,
+    pub lag_growth: Option<f64>,
+    pub read_rate: Option<f64>,
+    pub catch_up_seconds: Option<f64>,
+    pub cadence: Option<Duration>,
+    pub forecast: Option<Forecast>,
+    pub stall: Option<Stall>,
+    /// Absent after a restart until the commits have been read, since the stored figure may trail the one last shown.
+    pub consumed: Option<u64>,
+    pub totals: ProgressTotals,
+    /// By cause: what the incident that is going on has cost.
+    pub recently_lost: Option<[u64; 2]>,
+    pub verdicts: Vec<GroupVerdict>,
+    /// By partition.
+    pub partitions: Vec<CursorReport>,
+}
+
+/// Times are in seconds and can be infinite.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Forecast {
+    pub limit: Limit,
+    /// Until an unread record may be deleted, if the group stopped now.
+    pub headroom: f64,
+    /// The same at its present pace, once that is known.
+    pub time_to_loss: Option<f64>,
+    /// Present while a loss is forecast.
+    pub required_rate: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Limit {
+    Time,
+    Size,
+}
+
+impl Limit {
+    /// The topic's setting.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Time => "retention.ms",
+            Self::Size => "retention.bytes",
+        }
+    }
+}
+
+/// The overdue partition to look at first.
+#[derive(Clone, Debug)]
+pub struct Stall {
+    pub partition: usize,
+    pub since: Time,
+    pub owner: Option<Arc<MemberIdentity>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ProgressTotals {
+    pub resets: u64,
+    pub last_reset: Option<(Time, ResetKind)>,
+    /// By cause.
+    pub lost: [u64; 2],
+    pub last_loss: Option<Time>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ResetKind {
+    OutOfRange,
+    Rewind,
+    Truncation,
+}
+
+impl ResetKind {
+    /// The kind of the event that tells of it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::OutOfRange => "out_of_range_reset",
+            Self::Rewind => "rewind",
+            Self::Truncation => "truncation",
+        }
+    }
+}
+
+/// How one group is doing on one partition.
+#[derive(Clone, Debug, Default)]
+pub struct CursorReport {
+    pub commit: Option<Offset>,
+    pub lag: Option<u64>,
+    pub lag_seconds: Option<f32>,
+    pub owner: Option<Arc<MemberIdentity>>,
+}
+
+impl GroupReport {
+    /// Those about the whole group, and then those about each topic.
+    pub fn all_verdicts(&self) -> impl Iterator<Item = &GroupVerdict> {
+        self.verdicts.iter().chain(self.topics.iter().flat_map(|progress| &progress.verdicts))
+    }
+
+    pub fn is_troubled(&self) -> bool {
+        self.all_verdicts().any(|verdict| verdict.condition != GroupCondition::Dormant)
+    }
+}

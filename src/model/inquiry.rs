@@ -1,0 +1,51 @@
+//! What the analysis wants to know about particular partitions, and the answers. These cost the brokers disk reads.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{Collector, Offset, Outcome, Time, Topology};
+
+/// Each list is sorted by topic and partition, and has at most one question for a partition.
+#[derive(Debug, Default)]
+pub struct Questions {
+    /// Topic indices refer to it.
+    pub topology: Arc<Topology>,
+    pub stamps: Vec<Question<StampQuery>>,
+    /// Is there anything but markers and aborted records among these offsets?
+    pub tails: Vec<Question<Range<Offset>>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Question<T> {
+    pub topic: usize,
+    pub partition: usize,
+    pub about: T,
+}
+
+/// Which is the first record stamped at `time` or later?
+#[derive(Clone, Debug)]
+pub struct StampQuery {
+    pub time: Time,
+    /// The log as it was known when the question was put.
+    pub log: Range<Offset>,
+}
+
+/// A record's offset and timestamp.
+pub type Stamped = (Offset, Time);
+
+/// A question that failed has no entry.
+#[derive(Debug, Default)]
+pub struct Answers {
+    pub topology: Arc<Topology>,
+    pub stamps: Vec<(Question<StampQuery>, Option<Stamped>)>,
+    pub tails: Vec<(Question<Range<Offset>>, Tail)>,
+    pub collectors: Vec<(Collector, Outcome)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tail {
+    /// No consumer would be given anything below this offset.
+    pub empty_until: Offset,
+    /// Whether a record was found there. If not, the search reached the end or its budget.
+    pub then_a_record: bool,
+}

@@ -1,0 +1,67 @@
+//! What changes slowly, and is asked about once a minute: topics' settings and brokers' disks.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{BrokerId, Collector, Outcome, Topology};
+
+#[derive(Debug, Default)]
+pub struct Survey {
+    /// Topic indices refer to it.
+    pub topology: Arc<Topology>,
+    pub settings: Vec<(usize, TopicSettings)>,
+    /// How long the brokers keep an idle group's commits.
+    pub offsets_retention: Option<Duration>,
+    /// Of the brokers that answered.
+    pub disks: Vec<(BrokerId, Vec<LogDir>)>,
+    /// For the partitions that have a size limit.
+    pub densities: Vec<Density>,
+    pub collectors: Vec<(Collector, Outcome)>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TopicSettings {
+    pub retention: Retention,
+    /// Older segments are in remote storage, and only the rest is on the brokers' disks.
+    pub tiered: bool,
+    pub min_isr: Option<u32>,
+}
+
+/// The limits that delete records. Both are absent on a topic that is unlimited, or only compacted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Retention {
+    pub time: Option<Duration>,
+    /// For each partition.
+    pub bytes: Option<u64>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct LogDir {
+    pub path: String,
+    pub offline: bool,
+    /// Of its file system.
+    pub space: Option<Space>,
+    pub replicas: Vec<ReplicaSize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Space {
+    pub capacity: u64,
+    pub free: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ReplicaSize {
+    pub topic: usize,
+    pub partition: usize,
+    pub bytes: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Density {
+    pub topic: usize,
+    pub partition: usize,
+    pub bytes_per_offset: f64,
+}

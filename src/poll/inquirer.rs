@@ -1,0 +1,77 @@
+//! Answers the analysis's questions about particular partitions, on connections that no poll waits for.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::crew::Crew;
+use super::denials::Denials;
+use super::offsets::{self, Query};
+use super::tails;
+use crate::config::ClusterSettings;
+use crate::kafka::Dialer;
+use crate::model::{Answers, Collector, Questions};
+
+/// At most 200 lookups a second on a broker, and at most a fifth of one handler thread.
+const PAUSE_PER_LOOKUP: Duration = Duration::from_millis(5);
+const REST_FACTOR: u32 = 4;
+
+pub struct Inquirer {
+    crew: Crew,
+    interval: Duration,
+    denied_reads: Denials,
+}
+
+impl Inquirer {
+    pub fn new(settings: &ClusterSettings, dialer: Arc<Dialer>) -> Self {
+        let interval = settings.poll.interval;
+        Self { crew: Crew::new(dialer, interval), interval, denied_reads: Denials::new(interval) }
+    }
+
+    /// Also says how long to rest before the next round.
+    pub async fn answer(&mut self, questions: Questions) -> (Answers, Duration) {
+        let began = tokio::time::Instant::now();
+        self.crew.follow(&questions.topology.brokers);
+        let mut answers = Answers { topology: questions.topology.clone(), ..Answers::default() };
+        let busiest =
+            self.read_tails(&questions, &mut answers).await + self.read_stamps(&questions, &mut answers).await;
+        let for_slowness = (began.elapsed() * REST_FACTOR).min(self.interval / 2);
+        (answers, for_slowness.max(PAUSE_PER_LOOKUP * busiest as u32))
+    }
+
+    /// Gives the most that one broker answered.
+    async fn read_stamps(&mut self, questions: &Questions, answers: &mut Answers) -> usize {
+        let asked = &questions.stamps;
+        if asked.is_empty() {
+            return 0;
+        }
+        let queries = asked.iter().map(|asked| Query {
+            topic: asked.topic,
+            partition: asked.partition,
+            timestamp: asked.about.time.0,
+        });
+        let listed = offsets::list(&mut self.crew, &questions.topology, queries).await;
+        answers.collectors.push((Collector::Timestamps, listed.outcome));
+        for listed in listed.values.iter().flat_map(|(_, listed)| listed) {
+            let place = (listed.query.topic, listed.query.partition);
+            if let Ok(index) = asked.binary_search_by_key(&place, |asked| (asked.topic, asked.partition)) {
+                answers.stamps.push((asked[index].clone(), listed.offset.map(|offset| (offset, listed.timestamp))));
+            }
+        }
+        listed.values.iter().map(|(_, listed)| listed.len()).max().unwrap_or(0)
+    }
+
+    async fn read_tails(&mut self, questions: &Questions, answers: &mut Answers) -> usize {
+        let topology = &questions.topology;
+        let allowed =
+            questions.tails.iter().filter(|asked| self.denied_reads.allows(&topology.topics[asked.topic].name));
+        let shares = offsets::by_leader(topology, allowed.cloned(), |asked| (asked.topic, asked.partition));
+        if shares.is_empty() {
+            return 0;
+        }
+        let mut read = self.crew.ask(shares, tails::read).await;
+        answers.collectors.push((Collector::Markers, self.denied_reads.settle(&mut read)));
+        let busiest = read.values.iter().map(|(_, tails)| tails.len()).max().unwrap_or(0);
+        answers.tails = read.values.into_iter().flat_map(|(_, tails)| tails).collect();
+        busiest
+    }
+}

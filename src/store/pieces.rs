@@ -1,0 +1,78 @@
+//! The tables of the checkpoint.
+
+use std::time::Duration;
+
+use rusqlite::{Connection, Result, params};
+
+use crate::model::{Name, Piece, Time};
+
+/// How long the state of a cluster that is no longer watched is kept, in case it was a slip in the configuration.
+const KEEP_UNUSED: Duration = Duration::from_hours(30 * 24);
+
+/// Whose state it is. One name can lead to several clusters over time, and each keeps its own.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Owner {
+    pub name: Name,
+    pub cluster_id: Option<String>,
+}
+
+impl Owner {
+    fn id(&self) -> &str {
+        self.cluster_id.as_deref().unwrap_or_default()
+    }
+}
+
+/// The most recently saved first.
+pub fn owners(database: &Connection) -> Result<Vec<Owner>> {
+    let mut query = database.prepare("SELECT name, nullif(cluster_id, '') FROM clusters ORDER BY last_saved DESC")?;
+    let owners = query.query_map([], |row| Ok(Owner { name: row.get(0)?, cluster_id: row.get(1)? }))?;
+    owners.collect()
+}
+
+pub fn read(database: &Connection, owner: &Owner) -> Result<Vec<(Piece, Vec<u8>)>> {
+    let mut query = database.prepare(
+        "SELECT kind, checkpoint.name, state FROM checkpoint JOIN clusters ON key = cluster \
+         WHERE clusters.name = ? AND cluster_id = ?",
+    )?;
+    let pieces = query.query_map([&owner.name, owner.id()], |row| {
+        let piece = match row.get_ref(0)?.as_str()? {
+            "topic" => Piece::Topic(row.get(1)?),
+            "group" => Piece::Group(row.get(1)?),
+            _ => Piece::Cluster,
+        };
+        Ok((piece, row.get(2)?))
+    })?;
+    pieces.collect()
+}
+
+pub fn write<'a>(
+    database: &Connection,
+    owner: &Owner,
+    pieces: impl Iterator<Item = (&'a Piece, &'a Option<Vec<u8>>)>,
+    now: Time,
+) -> Result<()> {
+    let mut touch = database.prepare_cached(
+        "INSERT INTO clusters (name, cluster_id, last_saved) VALUES (?1, ?2, ?3) \
+         ON CONFLICT DO UPDATE SET last_saved = ?3 RETURNING key",
+    )?;
+    let key: i64 = touch.query_one(params![owner.name, owner.id(), now.0], |row| row.get(0))?;
+    let mut put = database
+        .prepare_cached("INSERT INTO checkpoint VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET state = ?4")?;
+    let mut delete = database.prepare_cached("DELETE FROM checkpoint WHERE cluster = ? AND kind = ? AND name = ?")?;
+    for (piece, state) in pieces {
+        let (kind, name) = match piece {
+            Piece::Cluster => ("cluster", ""),
+            Piece::Topic(name) => ("topic", &**name),
+            Piece::Group(name) => ("group", &**name),
+        };
+        match state {
+            Some(state) => put.execute(params![key, kind, name, state])?,
+            None => delete.execute(params![key, kind, name])?,
+        };
+    }
+    Ok(())
+}
+
+pub fn prune(database: &Connection, now: Time) -> Result<()> {
+    database.execute("DELETE FROM clusters WHERE last_saved < ?", [(now - KEEP_UNUSED).0]).map(drop)
+}
