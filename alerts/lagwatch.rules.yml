@@ -49,9 +49,10 @@ groups:
             The last poll of cluster {{ $labels.kafka_cluster }} finished {{ $value | humanizeDuration }} ago,
             so its figures and alerts are out of date. Check lagwatch's log.
 
+      # The markers collector is optional: it needs Read, and being denied that is normal.
       - alert: LagwatchBlind
         expr: |
-          max without (instance, pod) (last_over_time(lagwatch_scrape_collector_success[3m])) == 0
+          max without (instance, pod) (last_over_time(lagwatch_scrape_collector_success{collector!="markers"}[3m])) == 0
           and on (kafka_cluster) last_over_time(lagwatch_up[3m]) == 1
         for: 5m
         labels:
@@ -61,7 +62,18 @@ groups:
           summary: lagwatch cannot see all of a Kafka cluster.
           description: >-
             lagwatch fails to read the {{ $labels.collector }} of cluster {{ $labels.kafka_cluster }},
-            so alerts that need them may not fire. Look in its log for a denied request or a broker that does not answer.
+            {{ if eq $labels.collector "topic_configs" -}}
+            so the forecast is off: KafkaConsumerGroupDataLossAhead and KafkaConsumerGroupDataLossImminent cannot fire.
+            It needs the DescribeConfigs ACL on the topics.
+            {{- else if eq $labels.collector "log_dirs" -}}
+            so KafkaConsumerGroupDataLossAhead and KafkaConsumerGroupDataLossImminent cannot warn of loss to retention.bytes.
+            {{- else if eq $labels.collector "timestamps" -}}
+            so old backlogs are undated and have no forecast: KafkaConsumerGroupDataLossAhead and
+            KafkaConsumerGroupDataLossImminent cannot fire for them, and KafkaConsumerGroupBehind may be late.
+            {{- else -}}
+            so alerts that need them may not fire.
+            {{- end }}
+            Look in its log for a denied request or a broker that does not answer.
 
       - alert: LagwatchBlind
         expr: |
@@ -80,3 +92,16 @@ groups:
           description: >-
             Lag in cluster {{ $labels.kafka_cluster }} leaves out partitions that lagwatch cannot read.
             Groups affected: {{ $value | printf "%.0f" }}. Query lagwatch_group_unknown_partitions > 0 to list them.
+
+      # Each replica has its own state file, so this one keeps `instance`.
+      - alert: LagwatchDegraded
+        expr: last_over_time(lagwatch_storage_healthy[3m]) == 0
+        for: 5m
+        labels:
+          severity: warning
+          reason: storage
+        annotations:
+          summary: lagwatch cannot write its state file.
+          description: >-
+            lagwatch at {{ $labels.instance }} cannot write its state file. Alerts still work, but a restart would lose
+            the events and history since the last write. Check its log, and the free space and permissions of --storage.path.

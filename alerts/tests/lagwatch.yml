@@ -274,3 +274,66 @@ tests:
         values: 600x20
     alert_rule_test:
       - {eval_time: 15m, alertname: LagwatchBlind}
+
+  - name: LagwatchBlind names the alerts that a collector turns off, and ignores markers
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_up{kafka_cluster="prod",instance="a"}', values: 1x6}
+      - {series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="topic_configs",instance="a"}', values: 0x6}
+      - {series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="log_dirs",instance="a"}', values: 0x6}
+      - {series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="timestamps",instance="a"}', values: 0x6}
+      - {series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="markers",instance="a"}', values: 0x6}
+    alert_rule_test:
+      - eval_time: 6m
+        alertname: LagwatchBlind
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, collector: topic_configs, reason: collector_failed, severity: warning}
+            exp_annotations:
+              summary: lagwatch cannot see all of a Kafka cluster.
+              description: >-
+                lagwatch fails to read the topic_configs of cluster prod, so the forecast is off:
+                KafkaConsumerGroupDataLossAhead and KafkaConsumerGroupDataLossImminent cannot fire. It needs the
+                DescribeConfigs ACL on the topics. Look in its log for a denied request or a broker that does not
+                answer.
+          - exp_labels: {kafka_cluster: prod, collector: log_dirs, reason: collector_failed, severity: warning}
+            exp_annotations:
+              summary: lagwatch cannot see all of a Kafka cluster.
+              description: >-
+                lagwatch fails to read the log_dirs of cluster prod, so KafkaConsumerGroupDataLossAhead and
+                KafkaConsumerGroupDataLossImminent cannot warn of loss to retention.bytes. Look in its log for a denied
+                request or a broker that does not answer.
+          - exp_labels: {kafka_cluster: prod, collector: timestamps, reason: collector_failed, severity: warning}
+            exp_annotations:
+              summary: lagwatch cannot see all of a Kafka cluster.
+              description: >-
+                lagwatch fails to read the timestamps of cluster prod, so old backlogs are undated and have no forecast:
+                KafkaConsumerGroupDataLossAhead and KafkaConsumerGroupDataLossImminent cannot fire for them, and
+                KafkaConsumerGroupBehind may be late. Look in its log for a denied request or a broker that does not
+                answer.
+
+  - name: LagwatchDegraded fires for each failing instance, outlasts a missed scrape and clears
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_storage_healthy{instance="a"}', values: 1 0x6 stale 0 1x5}
+      - {series: 'lagwatch_storage_healthy{instance="b"}', values: 1 0x6 stale 0 1x5}
+      - {series: 'lagwatch_storage_healthy{instance="healthy"}', values: 1x15}
+      - {series: 'lagwatch_storage_healthy{instance="blip"}', values: 1 0 stale}
+    alert_rule_test:
+      - {eval_time: 5m, alertname: LagwatchDegraded}
+      - eval_time: 6m
+        alertname: LagwatchDegraded
+        exp_alerts: &degraded
+          - exp_labels: {instance: a, reason: storage, severity: warning}
+            exp_annotations:
+              summary: lagwatch cannot write its state file.
+              description: >-
+                lagwatch at a cannot write its state file. Alerts still work, but a restart would lose the events and
+                history since the last write. Check its log, and the free space and permissions of --storage.path.
+          - exp_labels: {instance: b, reason: storage, severity: warning}
+            exp_annotations:
+              summary: lagwatch cannot write its state file.
+              description: >-
+                lagwatch at b cannot write its state file. Alerts still work, but a restart would lose the events and
+                history since the last write. Check its log, and the free space and permissions of --storage.path.
+      - {eval_time: 8m, alertname: LagwatchDegraded, exp_alerts: *degraded}  # missed scrape
+      - {eval_time: 10m, alertname: LagwatchDegraded}  # cleared

@@ -4,7 +4,20 @@ from grafana_foundation_sdk.builders.dashboard import Dashboard
 
 from .layout import assemble
 from .panels import Panel, chart, fault_count, label_table, timeline
-from .queries import BROKER, CLUSTER, GROUP, GROUP_TOPIC, TOPIC, cluster_status, faults, gauge, increase, rate, series
+from .queries import (
+    BROKER,
+    CLUSTER,
+    GROUP,
+    GROUP_TOPIC,
+    TOPIC,
+    cluster_status,
+    faults,
+    gauge,
+    increase,
+    rate,
+    series,
+    time_left,
+)
 
 CLUSTER_LEGEND = "{{kafka_cluster}}"
 BROKER_LEGEND = "{{kafka_cluster}} broker {{broker}}"
@@ -16,8 +29,14 @@ def build() -> Dashboard:
     return assemble(
         "overview",
         "Overview",
-        "Every Kafka cluster that lagwatch watches: what is wrong now, consumer lag and replication.",
-        {"Now": [_counts(), _conditions()], "Consumers": _consumers(), "Brokers": _brokers(), "lagwatch": _monitor()},
+        "Every Kafka cluster that lagwatch watches: what is wrong now, consumer lag, data loss and replication.",
+        {
+            "Now": [_counts(), _conditions()],
+            "Consumers": _consumers(),
+            "Retention and loss": _retention(),
+            "Brokers": _brokers(),
+            "lagwatch": _monitor(),
+        },
     )
 
 
@@ -108,6 +127,38 @@ def _consumers() -> list[list[Panel]]:
         "cps",
     )
     return [[lag, growth], [written, read]]
+
+
+def _retention() -> list[list[Panel]]:
+    lag = chart(
+        "Lag in seconds",
+        "How long the oldest unread record has waited, for the ten longest waits at each moment.",
+        f"topk(10, {gauge('group_lag_seconds', GROUP_TOPIC)})",
+        GROUP_LEGEND,
+        "s",
+    )
+    headroom = chart(
+        "Retention headroom",
+        "How long until an unread record may be deleted if the group stopped now, for the ten shortest at each moment.",
+        f"bottomk(10, {time_left('group_retention_headroom_seconds', GROUP_TOPIC)})",
+        GROUP_LEGEND,
+        "s",
+    )
+    time_to_loss = chart(
+        "Time to loss",
+        "How long until a group loses data at its present pace, for the ten shortest at each moment. "
+        "A group that keeps up, or has no forecast, is not shown.",
+        f"bottomk(10, {time_left('group_time_to_loss_seconds', GROUP_TOPIC)})",
+        GROUP_LEGEND,
+        "s",
+    )
+    lost = chart(
+        "Lost offsets",
+        "Upper bound on the offsets lost in each current incident: deleted before they were committed, or skipped.",
+        f"{gauge('group_recent_lost_offsets', f'{GROUP_TOPIC}, cause')} > 0",
+        GROUP_LEGEND + " ({{cause}})",
+    )
+    return [[lag, headroom], [time_to_loss, lost]]
 
 
 def _brokers() -> list[list[Panel]]:

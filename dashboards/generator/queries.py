@@ -18,6 +18,11 @@ def gauge(name: str, by: str, *matchers: str) -> str:
     return f"max by ({by}) ({series(name, *matchers)})"
 
 
+def time_left(name: str, by: str) -> str:
+    """The most urgent of the replicas' forecasts. +Inf cannot be drawn, so it is left out."""
+    return f"min by ({by}) ({series(name)}) < +Inf"
+
+
 def rate(name: str, by: str) -> str:
     """Replicas' counters differ, so the rate comes before the max."""
     return f"max by ({by}) (rate({series(name)}[$__rate_interval]))"
