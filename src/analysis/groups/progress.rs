@@ -125,7 +125,7 @@ impl Progress {
             Commit::Unknown => {}
             Commit::Missing => {
                 self.cursors[partition] = None;
-                return tally.add_uncommitted(row);
+                return tally.add_uncommitted(log, row);
             }
         }
         let (Some(commit), Some(range)) = (row.commit, log.range()) else {

@@ -28,6 +28,8 @@ pub struct Signs {
     /// Whether any partition is read, or could be, in good time.
     pub active: bool,
     pub falling_short: bool,
+    /// Whether a partition with records has no commit yet.
+    pub unstarted: bool,
     pub overdue_and_expired: bool,
     /// The largest share of the retention used, among partitions that may raise a forecast condition.
     pub used: f64,
@@ -72,7 +74,8 @@ impl<'a> Tally<'a> {
         self.report.partitions.push(row);
     }
 
-    pub fn add_uncommitted(&mut self, row: CursorReport) {
+    pub fn add_uncommitted(&mut self, log: &Log, row: CursorReport) {
+        self.signs.unstarted |= log.range().is_none_or(|range| !range.is_empty());
         self.report.uncommitted_partitions += 1;
         self.report.partitions.push(row);
     }

@@ -87,7 +87,7 @@ impl Verdicts {
         let behind = exceeds(Behind, signs.wait, limits.policy.max_lag);
         let wait = if self.has_been_close { signs.wait } else { signs.wait_without_gain };
         let far_behind = if is_retired { Some(false) } else { exceeds(FarBehind, wait, limits.policy.critical_lag()) };
-        self.has_been_close |= behind == Some(false) && !signs.falling_short;
+        self.has_been_close |= behind == Some(false) && !signs.falling_short && !signs.unstarted;
         [behind, far_behind]
     }
 }

@@ -1,0 +1,73 @@
+//! A consumer on one partition, which knows what it never received.
+
+use std::ops::Range;
+
+use lagwatch::model::{Offset, Time};
+
+use crate::log::Log;
+
+/// How the whole group behaves. A scenario changes this as it goes.
+#[derive(Clone, Copy, Debug)]
+pub struct Conduct {
+    pub running: bool,
+    /// False for one like Flink, which only commits.
+    pub joins: bool,
+    /// Records a second, on each partition.
+    pub rate: f64,
+    pub commit_every: i64,
+    pub resets_to_latest: bool,
+    /// Whether it deletes what it has committed, every half minute.
+    pub purges: bool,
+}
+
+#[derive(Default)]
+pub struct Reader {
+    pub commit: Option<Offset>,
+    /// Absent while no consumer runs.
+    position: Option<Offset>,
+    /// The first offset that it has neither received nor lost.
+    frontier: Offset,
+    credit: f64,
+    committed_at: i64,
+    /// What it jumped over, and when.
+    pub missed: Vec<(Time, Range<Offset>)>,
+}
+
+impl Reader {
+    pub fn act(&mut self, log: &mut Log, conduct: &Conduct, now: Time) {
+        let second = now.0 / 1000;
+        if !conduct.running {
+            self.commit = self.position.take().or(self.commit);
+            return;
+        }
+        if self.position.is_none() {
+            self.committed_at = second;
+        }
+        let mut position = self.position.or(self.commit).unwrap_or(log.range.start);
+        // A paused process neither fetches nor commits.
+        if conduct.rate > 0.0 {
+            if position < log.range.start {
+                let landing = if conduct.resets_to_latest { log.range.end } else { log.range.start };
+                self.missed.push((now, position.max(self.frontier)..landing));
+                position = landing;
+            }
+            self.credit += conduct.rate;
+            position = log.range.end.min(position + self.credit as i64);
+            self.credit = self.credit.fract();
+            self.frontier = self.frontier.max(position);
+            if second - self.committed_at >= conduct.commit_every {
+                (self.commit, self.committed_at) = (Some(position), second);
+            }
+            if conduct.purges && second % 30 == 0 {
+                log.delete_before(self.commit.unwrap_or(0));
+            }
+        }
+        self.position = Some(position);
+    }
+
+    /// Every range that it will never receive, including what is gone from under a consumer that has yet to notice.
+    pub fn losses(&self, log: &Log) -> Vec<Range<Offset>> {
+        let pending = self.commit.map(|commit| commit.max(self.frontier)..log.range.start);
+        self.missed.iter().map(|(_, range)| range.clone()).chain(pending).filter(|range| !range.is_empty()).collect()
+    }
+}

@@ -1,0 +1,120 @@
+//! The analysis as the daemon drives it, with default settings, and all that it has said.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use lagwatch::analysis::Tracker;
+use lagwatch::config::{ClusterSettings, Settings};
+use lagwatch::model::{Answers, Detail, Event, Finding, GroupCondition, Loss, Piece, ProgressReport, Tail, Time};
+
+use crate::log::Log;
+
+/// On a large cluster, a piece without news waits this many polls for its turn to be stored.
+const POLLS_PER_TURN: u64 = 60;
+
+pub struct Watch {
+    settings: Arc<ClusterSettings>,
+    /// Absent while lagwatch is down.
+    pub tracker: Option<Tracker>,
+    stored: BTreeMap<Piece, Vec<u8>>,
+    /// The latest telling of each episode.
+    episodes: BTreeMap<String, Loss>,
+    pub other_events: Vec<Event>,
+    /// From the first to the last poll of each spell in which a condition held.
+    pub spells: BTreeMap<GroupCondition, Vec<RangeInclusive<Time>>>,
+    holding: Vec<GroupCondition>,
+    pub lookups: usize,
+}
+
+impl Watch {
+    /// `more` is top-level YAML. lagwatch is not running yet.
+    pub fn new(more: &str) -> Self {
+        let mut settings = Settings::from_yaml(&format!("clusters: [{{bootstrap: 'kafka:9092'}}]\n{more}")).unwrap();
+        let (stored, episodes, other_events, spells, holding) = Default::default();
+        let settings = Arc::new(settings.clusters.remove(0));
+        Self { settings, tracker: None, stored, episodes, other_events, spells, holding, lookups: 0 }
+    }
+
+    pub fn start(&mut self) {
+        let mut tracker = Tracker::new(self.settings.clone(), None);
+        assert_eq!(tracker.restore(None, self.stored.clone().into_iter().collect()), []);
+        self.tracker = Some(tracker);
+    }
+
+    pub fn kill(&mut self) {
+        self.tracker = None;
+    }
+
+    pub fn handle(&mut self, finding: Finding, logs: &[Log], now: Time) {
+        let Some(tracker) = &mut self.tracker else { return };
+        tracker.handle(finding, now);
+        while let Some(questions) = tracker.take_questions(now) {
+            self.lookups += questions.stamps.len();
+            let stamps = questions.stamps.into_iter().map(|asked| {
+                let found = logs[asked.partition].first_at(asked.about.time);
+                (asked, found)
+            });
+            let tails = questions.tails.into_iter().map(|asked| {
+                let tail = Tail { empty_until: asked.about.start, then_a_record: true };
+                (asked, tail)
+            });
+            let (stamps, tails) = (stamps.collect(), tails.collect());
+            let answers = Answers { topology: questions.topology, stamps, tails, collectors: Vec::new() };
+            tracker.handle(Finding::Answers(answers), now);
+        }
+
+        if tracker.report().polls == 0 {
+            return;
+        }
+        let events = tracker.take_events();
+        let verdicts = tracker.report().groups.iter().flat_map(|group| group.all_verdicts());
+        let holding: Vec<_> = verdicts.map(|verdict| verdict.condition).collect();
+        if !events.is_empty() || holding != self.holding || tracker.report().polls % POLLS_PER_TURN == 1 {
+            for (piece, state) in tracker.take_checkpoint() {
+                self.stored.remove(&piece);
+                self.stored.extend(state.map(|state| (piece, state)));
+            }
+        }
+        self.note(events, holding, now);
+    }
+
+    /// The group on the topic, as last reported.
+    pub fn progress(&self) -> &ProgressReport {
+        &self.tracker.as_ref().expect("lagwatch runs").report().groups[0].topics[0]
+    }
+
+    pub fn losses(&self) -> impl Iterator<Item = &Loss> {
+        self.episodes.values()
+    }
+
+    pub fn holds(&self, condition: GroupCondition) -> bool {
+        self.holding.contains(&condition)
+    }
+
+    /// Since when the condition had held, without a break, at this time.
+    pub fn held_since(&self, condition: GroupCondition, time: Time) -> Option<Time> {
+        self.spells.get(&condition)?.iter().find(|spell| spell.contains(&time)).map(|spell| *spell.start())
+    }
+
+    /// The conditions that have held at any time after this one.
+    pub fn raised_after(&self, time: Time) -> Vec<GroupCondition> {
+        let recent = self.spells.iter().filter(|(_, spells)| spells.iter().any(|spell| *spell.end() > time));
+        recent.map(|(&condition, _)| condition).collect()
+    }
+
+    fn note(&mut self, events: Vec<Event>, holding: Vec<GroupCondition>, now: Time) {
+        for event in events {
+            match (event.episode(), &event.detail) {
+                (Some(episode), Detail::Loss(loss)) => drop(self.episodes.insert(episode, loss.clone())),
+                _ => self.other_events.push(event),
+            }
+        }
+        for condition in &holding {
+            let spells = self.spells.entry(*condition).or_default();
+            let began = spells.pop_if(|_| self.holding.contains(condition)).map_or(now, |spell| *spell.start());
+            spells.push(began..=now);
+        }
+        self.holding = holding;
+    }
+}
