@@ -19,7 +19,7 @@ groups:
             {{- with printf "max(last_over_time(lagwatch_group_lag_growth_offsets_per_second%s[5m])) > 0" $of | query }}
             The lag grows by {{ . | first | value | printf "%.2f" }}/s.
             {{- end }}
-            {{- with printf "max(rate(lagwatch_group_consumed_offsets_total%s[5m]))" $of | query }}
+            {{- with printf "max(last_over_time(lagwatch_group_read_offsets_per_second%s[5m]))" $of | query }}
             Over 5 minutes the group read {{ . | first | value | printf "%.2f" }}/s.
             {{- end }}
             Check that its consumers are running and keeping up.

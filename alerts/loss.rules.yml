@@ -37,7 +37,7 @@ groups:
             (retention.ms {{ with printf "max(last_over_time(lagwatch_topic_retention_seconds%s[5m])) >= 0 < +Inf" $topic | query }}is {{ template "short" (. | first | value) }}{{ else }}is the limit{{ end }})
             {{- end }}
             {{- end }}.
-            {{- $reads := printf "round(max(rate(lagwatch_group_consumed_offsets_total%s[5m])), 0.001)" $of | query }}
+            {{- $reads := printf "round(max(last_over_time(lagwatch_group_read_offsets_per_second%s[5m])), 0.001)" $of | query }}
             {{- $needs := and (not $level) (printf "max(last_over_time(lagwatch_group_required_offsets_per_second%s[5m])) < +Inf" $of | query) }}
             {{- if $reads }}
             It reads {{ template "rate" ($reads | first | value) }}{{ with $needs }} and needs {{ template "rate" (. | first | value) }}{{ end }}.

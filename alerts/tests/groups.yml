@@ -20,10 +20,10 @@ tests:
         values: 38x6 stale 38x12
       - series: 'lagwatch_group_lag_growth_offsets_per_second{kafka_cluster="prod",consumergroup="billing",topic="orders",instance="b",pod="b"}'
         values: 38x6 stale 38x12
-      - series: 'lagwatch_group_consumed_offsets_total{kafka_cluster="prod",consumergroup="billing",topic="orders",instance="a"}'
-        values: 0+720x6 stale 5760+720x12
-      - series: 'lagwatch_group_consumed_offsets_total{kafka_cluster="prod",consumergroup="billing",topic="orders",instance="b",pod="b"}'
-        values: 90000+720x6 stale 95760+720x12
+      - series: 'lagwatch_group_read_offsets_per_second{kafka_cluster="prod",consumergroup="billing",topic="orders",instance="a"}'
+        values: 12x6 stale 12x12
+      - series: 'lagwatch_group_read_offsets_per_second{kafka_cluster="prod",consumergroup="billing",topic="orders",instance="b",pod="b"}'
+        values: 12x6 stale 12x12
     alert_rule_test:
       - {eval_time: 4m, alertname: KafkaConsumerGroupLagGrowing}  # another condition holds
       - eval_time: 5m  # at once

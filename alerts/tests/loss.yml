@@ -13,8 +13,8 @@ tests:
       - &retention_limit_info_b {series: 'lagwatch_group_retention_limit_info{kafka_cluster="prod",consumergroup="billing",topic="orders",limit="retention.ms",instance="b",pod="b"}', values: '1x6 stale 1x12'}
       - &retention_seconds_a {series: 'lagwatch_topic_retention_seconds{kafka_cluster="prod",topic="orders",instance="a"}', values: '259200x6 stale 259200x12'}
       - &retention_seconds_b {series: 'lagwatch_topic_retention_seconds{kafka_cluster="prod",topic="orders",instance="b",pod="b"}', values: '259200x6 stale 259200x12'}
-      - &consumed_offsets_total_a {series: 'lagwatch_group_consumed_offsets_total{kafka_cluster="prod",consumergroup="billing",topic="orders",instance="a"}', values: '0+720x6 stale 5760+720x12'}
-      - &consumed_offsets_total_b {series: 'lagwatch_group_consumed_offsets_total{kafka_cluster="prod",consumergroup="billing",topic="orders",instance="b",pod="b"}', values: '0+720x6 stale 5760+720x12'}
+      - &read_offsets_per_second_a {series: 'lagwatch_group_read_offsets_per_second{kafka_cluster="prod",consumergroup="billing",topic="orders",instance="a"}', values: '12x6 stale 12x12'}
+      - &read_offsets_per_second_b {series: 'lagwatch_group_read_offsets_per_second{kafka_cluster="prod",consumergroup="billing",topic="orders",instance="b",pod="b"}', values: '12x6 stale 12x12'}
       - &required_offsets_per_second_a {series: 'lagwatch_group_required_offsets_per_second{kafka_cluster="prod",consumergroup="billing",topic="orders",instance="a"}', values: '50x6 stale 50x12'}
       - &required_offsets_per_second_b {series: 'lagwatch_group_required_offsets_per_second{kafka_cluster="prod",consumergroup="billing",topic="orders",instance="b",pod="b"}', values: '50x6 stale 50x12'}
     alert_rule_test:
@@ -59,8 +59,8 @@ tests:
       - *retention_limit_info_b
       - *retention_seconds_a
       - *retention_seconds_b
-      - *consumed_offsets_total_a
-      - *consumed_offsets_total_b
+      - *read_offsets_per_second_a
+      - *read_offsets_per_second_b
       - *required_offsets_per_second_a
       - *required_offsets_per_second_b
     alert_rule_test:
@@ -101,7 +101,7 @@ tests:
       - {series: 'lagwatch_group_retention_limit_info{kafka_cluster="prod",consumergroup="billing",topic="orders",limit="retention.ms",instance="a"}', values: '1 stale'}
       - {series: 'lagwatch_group_retention_limit_info{kafka_cluster="prod",consumergroup="billing",topic="orders",limit="retention.bytes",instance="a"}', values: '_ 1'}
       - {series: 'lagwatch_topic_retention_bytes{kafka_cluster="prod",topic="orders",instance="a"}', values: '1073741824x1'}
-      - {series: 'lagwatch_group_consumed_offsets_total{kafka_cluster="prod",consumergroup="billing",topic="orders",instance="a"}', values: '7 7'}
+      - {series: 'lagwatch_group_read_offsets_per_second{kafka_cluster="prod",consumergroup="billing",topic="orders",instance="a"}', values: '0 0'}
       - {series: 'lagwatch_group_required_offsets_per_second{kafka_cluster="prod",consumergroup="billing",topic="orders",instance="a"}', values: 'Inf Inf'}
     alert_rule_test:
       - eval_time: 1m

@@ -64,6 +64,13 @@ impl Metrics {
         Ok(())
     }
 
+    /// Within this share of `expected`.
+    pub fn expect_near(&self, name: &str, labels: Selector<'_>, expected: f64, share: f64) -> Result<()> {
+        let value = self.value(name, labels)?;
+        ensure!((value - expected).abs() <= expected * share, "{name}{labels:?} is {value}, not about {expected}");
+        Ok(())
+    }
+
     pub fn expect_absent(&self, name: &str, labels: Selector<'_>) -> Result<()> {
         ensure!(!self.has(name, labels), "{:?} should be absent", self.select(name, labels));
         Ok(())

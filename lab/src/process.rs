@@ -7,12 +7,13 @@ use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
 
 use anyhow::{Context, Result};
 pub use rustix::process::Signal;
-use rustix::process::{Pid, kill_process};
+use rustix::process::{Pid, Resource, Rlimit, kill_process, prlimit};
 
 use crate::wait;
 
-/// A guardian waits on a pipe whose other end only we hold, and then kills its own process group.
-const GUARDED_EXEC: &str = r#"exec 3<&0 </dev/null; (read -r _ <&3; kill -KILL 0) & exec "$@" 3<&-"#;
+/// A guardian waits on a pipe whose other end only we hold, and then kills its own process group. With SIGXFSZ
+/// ignored, a limit on file size fails a write as a full disk does.
+const GUARDED_EXEC: &str = r#"trap '' XFSZ; exec 3<&0 </dev/null; (read -r _ <&3; kill -KILL 0) & exec "$@" 3<&-"#;
 /// The pause lets the guardians of the folder's users act first.
 const GUARDED_FOLDER: &str = r#"read -r _; sleep 1; rm -rf -- "$1""#;
 
@@ -43,6 +44,12 @@ impl Process {
 
     pub fn signal(&self, signal: Signal) -> Result<()> {
         Ok(kill_process(Pid::from_child(&self.child), signal)?)
+    }
+
+    /// Makes every write to a file fail, or work again.
+    pub fn set_disk_full(&self, is_full: bool) -> Result<()> {
+        let limit = Rlimit { current: is_full.then_some(0), maximum: None };
+        Ok(prlimit(Some(Pid::from_child(&self.child)), Resource::Fsize, limit).map(drop)?)
     }
 
     pub fn exit_status(&mut self) -> Result<Option<ExitStatus>> {

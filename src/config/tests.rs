@@ -24,8 +24,11 @@ fn the_example_loads_and_shows_the_true_defaults() {
     assert_eq!((&prod.poll, &prod.cluster_policy), (&PollSettings::default(), &ClusterPolicy::default()));
     assert_eq!(prod.labels, labels([("tier", "business")]));
     assert!(prod.topics.admits("orders") && !prod.topics.admits("counts-changelog") && !prod.groups.admits("test-1"));
-    assert_eq!(prod.policies.resolve("billing-eu", Some("invoices")).trend_window, Duration::from_mins(5));
-    assert_eq!(prod.policies.resolve("search", None).trend_window, Duration::from_mins(15));
+    let (billing, labels) = (prod.policies.resolve("billing-eu", Some("invoices")), labels([("team", "billing")]));
+    assert_eq!(
+        billing,
+        Policy { labels, max_lag_critical: Some(Policy::default().critical_lag()), ..Policy::default() }
+    );
     assert!(prod.policies.resolve("search", None).alerts && !staging.policies.resolve("search", None).alerts);
 }
 

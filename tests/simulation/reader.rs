@@ -37,7 +37,8 @@ impl Reader {
     pub fn act(&mut self, log: &mut Log, conduct: &Conduct, now: Time) {
         let second = now.0 / 1000;
         if !conduct.running {
-            self.commit = self.position.take().or(self.commit);
+            // One that hangs is killed, and makes no last commit.
+            self.commit = self.position.take().filter(|_| conduct.rate > 0.0).or(self.commit);
             return;
         }
         if self.position.is_none() {

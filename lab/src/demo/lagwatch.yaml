@@ -4,4 +4,6 @@ cluster_policy: {hold: 5s, hold_critical: 30s}
 policies:
   - match: {group: shipping}
     labels: {team: logistics}
+  - match: {group: billing}
+    labels: {team: billing}
   - trend_window: 20s

@@ -1,6 +1,7 @@
 //! The demo: incidents on a real cluster, beside healthy groups that must stay quiet.
 
 mod falling_behind;
+mod overtaken;
 mod stage;
 mod stopped_broker;
 
@@ -13,8 +14,11 @@ use self::stage::Stage;
 
 type Incident = fn(&mut Stage) -> Result<()>;
 
-const INCIDENTS: &[(&str, Incident)] =
-    &[("Falling behind", falling_behind::play), ("A stopped broker", stopped_broker::play)];
+const INCIDENTS: &[(&str, Incident)] = &[
+    ("Falling behind", falling_behind::play),
+    ("Overtaken", overtaken::play),
+    ("A stopped broker", stopped_broker::play),
+];
 
 #[derive(Args)]
 pub struct Options {

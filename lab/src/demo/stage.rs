@@ -57,6 +57,14 @@ impl Stage {
         println!("[{}:{:02}] {line}", seconds / 60, seconds % 60);
     }
 
+    /// Prints the events that match this query string, oldest first.
+    pub fn tell(&self, query: &str) -> Result<()> {
+        for event in self.watcher.events(query)?.iter().rev() {
+            println!("       {}", event["summary"].as_str().unwrap_or_default());
+        }
+        Ok(())
+    }
+
     pub fn keep(&mut self, client: impl Any) {
         self.clients.push(Box::new(client));
     }

@@ -16,8 +16,5 @@ pub fn play(stage: &mut Stage) -> Result<()> {
     stage.kafka.start_nodes(&[3])?;
     stage.client.wait_until_in_sync()?;
     stage.watcher.after_polls(2)?;
-    for event in stage.watcher.events("kind=isr_expand")?.iter().rev() {
-        stage.say(event["summary"].as_str().unwrap_or_default());
-    }
-    Ok(())
+    stage.tell("kind=isr_expand")
 }

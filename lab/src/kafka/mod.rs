@@ -2,6 +2,7 @@
 
 mod jars;
 mod spec;
+pub mod tiered;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, anyhow, ensure};
 use futures_executor::block_on;
-use rdkafka::admin::{AdminOptions, NewTopic, TopicReplication};
+use rdkafka::admin::{AdminOptions, AlterConfig, NewTopic, ResourceSpecifier, TopicReplication};
 use rdkafka::consumer::{BaseConsumer, CommitMode, Consumer};
 use rdkafka::{Offset, TopicPartitionList};
 
@@ -69,6 +69,16 @@ impl Client {
             result.map_err(|(name, code)| anyhow!("cannot create {name}: {code}"))?;
         }
         (0..topic.partitions).try_for_each(|partition| self.offsets(topic.name, partition).map(drop))
+    }
+
+    /// Replaces all of the topic's own settings.
+    pub fn configure_topic(&self, name: &str, settings: &[(&str, &str)]) -> Result<()> {
+        let config =
+            AlterConfig { specifier: ResourceSpecifier::Topic(name), entries: settings.iter().copied().collect() };
+        for result in block_on(self.admin.alter_configs([&config], &options()))? {
+            result.map_err(|(_, code)| anyhow!("cannot configure {name}: {code}"))?;
+        }
+        Ok(())
     }
 
     pub fn delete_topic(&self, name: &str) -> Result<()> {

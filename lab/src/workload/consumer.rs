@@ -28,6 +28,11 @@ impl<'a> ConsumerSpec<'a> {
         self.set("group.protocol", "consumer")
     }
 
+    /// Fetches little ahead of what it reads, so that retention can overtake it on a small topic.
+    pub fn without_prefetch(self) -> Self {
+        self.set("queued.min.messages", "10").set("max.partition.fetch.bytes", "1")
+    }
+
     /// Any librdkafka setting.
     pub fn set(mut self, key: &'a str, value: &'a str) -> Self {
         self.settings.push((key, value));

@@ -4,6 +4,7 @@ mod admin;
 mod background;
 mod consumer;
 mod producer;
+mod transactions;
 
 use std::time::Duration;
 
@@ -15,7 +16,8 @@ use rdkafka::config::RDKafkaLogLevel;
 
 pub use self::admin::{PartitionState, Topic};
 pub use self::consumer::{Consumer, ConsumerSpec};
-pub use self::producer::{Producer, Records};
+pub use self::producer::{Producer, Records, seconds_ago};
+pub use self::transactions::Transactions;
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 

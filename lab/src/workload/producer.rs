@@ -1,13 +1,18 @@
 //! Writing records, at once or at a rate.
 
 use std::ops::Range;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::{Result, ensure};
 use rdkafka::producer::{BaseProducer, BaseRecord, Producer as _};
 
 use super::background::Background;
 use super::{Client, TIMEOUT};
+
+/// The timestamp of a record that was made this many seconds ago.
+pub fn seconds_ago(seconds: i64) -> i64 {
+    UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as i64 - seconds * 1000
+}
 
 /// Where records go and what they look like.
 #[derive(Clone, Debug)]

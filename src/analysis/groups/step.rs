@@ -133,7 +133,7 @@ impl Sighting<'_> {
         let resumed_from_nothing = was_expired && cursor.abandoned && self.has_members;
         if is_unusual || resumed_from_nothing || (self.was_overdue && is_back_in_range) {
             Step::Overtaken(self.overtaking(cursor, true))
-        } else if self.may_hide_a_reset(cursor) {
+        } else if ordinary > 0.0 && self.may_hide_a_reset(cursor) {
             Step::Overtaken(self.overtaking(cursor, false))
         } else if ordinary == 0.0 && was_expired && is_back_in_range && self.has_members {
             // A first step shows nothing of how far the group had read.
