@@ -19,20 +19,20 @@ groups:
             {{- end }}
             Look for the connection error in lagwatch's log.
 
-      - alert: KafkaPartitionsOffline
-        expr: max without (instance, pod) (max_over_time(lagwatch_cluster_condition{condition="partitions_offline"}[5m]))
+      # The subquery finds the leader seen last by any replica, not the last word of a replica that is long gone.
+      - alert: KafkaQuorumLeaderless
+        expr: max without (instance, pod) (max_over_time(lagwatch_cluster_condition{condition="quorum_leaderless"}[5m]))
         labels:
           severity: critical
         annotations:
-          summary: Partitions have no leader and can be neither written nor read.
+          summary: A Kafka cluster has no working controller.
           description: >-
-            {{ $topics := printf "max by (topic) (max_over_time(lagwatch_topic_offline_partitions{kafka_cluster=%+q}[5m])) > 0" $labels.kafka_cluster -}}
-            Cluster {{ $labels.kafka_cluster }} has partitions without a leader.
-            {{- with printf "sum(%s)" $topics | query }}
-            Offline in the last 5 minutes: {{ . | first | value | printf "%.0f" }}
-            {{- with printf "topk(1, %s)" $topics | query }}, with {{ . | first | value | printf "%.0f" }} in {{ . | first | label "topic" }}{{ end }}.
+            {{ $of := printf "{kafka_cluster=%+q}" $labels.kafka_cluster -}}
+            Cluster {{ $labels.kafka_cluster }} has no active controller, or it is frozen: no failover or topic change can happen.
+            {{- with printf "last_over_time(max(lagwatch_quorum_leader_id%s >= 0)[1h:15s])" $of | query }}
+            The last known leader was node {{ . | first | value | printf "%.0f" }}.
             {{- end }}
-            Bring back the brokers that hold their replicas.
+            Get a majority of the controllers running and in touch with each other, and restart no broker until then.
 
       - alert: KafkaBrokerDown
         expr: max without (instance, pod) (max_over_time(lagwatch_cluster_condition{condition="broker_down"}[5m]))
@@ -52,20 +52,33 @@ groups:
             {{- end }}
             Check its process, disks and network, and restart no other broker until it is back.
 
-      - alert: KafkaPartitionsUnderReplicated
-        expr: max without (instance, pod) (max_over_time(lagwatch_cluster_condition{condition="partitions_under_replicated"}[5m]))
+      - alert: KafkaBrokerSlow
+        expr: max without (instance, pod) (max_over_time(lagwatch_cluster_condition{condition="broker_slow"}[5m]))
         labels:
           severity: warning
         annotations:
-          summary: A broker's replicas are out of sync.
+          summary: A Kafka broker is slow to answer.
           description: >-
             {{ $of := printf "{kafka_cluster=%+q,broker=%+q}" $labels.kafka_cluster $labels.broker -}}
-            Broker {{ $labels.broker }} of cluster {{ $labels.kafka_cluster }} has replicas outside the ISR.
-            {{- with printf "max(max_over_time(lagwatch_broker_out_of_sync_replicas%s[5m])) > 0" $of | query }}
-            Out of sync in the last 5 minutes: {{ . | first | value | printf "%.0f" }}
-            {{- with printf "max(max_over_time(lagwatch_broker_replicas%s[5m]))" $of | query }} of {{ . | first | value | printf "%.0f" }}{{ end }}.
+            Broker {{ $labels.broker }} of cluster {{ $labels.kafka_cluster }} is slow to answer.
+            {{- with printf "histogram_quantile(0.5, sum by (le) (rate(lagwatch_broker_request_delay_seconds_bucket%s[5m]))) > 0" $of | query }}
+            Its median delay in the last 5 minutes was about {{ . | first | value | printf "%.2g" | humanizeDuration }}.
             {{- end }}
-            {{- with printf "max(last_over_time(lagwatch_broker_up%s[5m]))" $of | query }}
-            {{ if eq (. | first | value) 0.0 }}The broker is down: bring it back.
-            {{- else }}The broker is up: check its disks, network and GC pauses, then its partitions' leaders.{{ end }}
+            {{- with printf "100 * (max(last_over_time(lagwatch_broker_leader_skew_ratio%s[5m])) > 0.2)" $of | query }}
+            It leads {{ . | first | value | printf "%.0f" }}% more partitions than the mean, so spreading the leaders may help.
             {{- end }}
+            Check its CPU, disks, network and GC pauses.
+
+      - alert: KafkaBrokerMetadataStuck
+        expr: max without (instance, pod) (max_over_time(lagwatch_cluster_condition{condition="broker_metadata_stuck"}[5m]))
+        labels:
+          severity: warning
+        annotations:
+          summary: A Kafka broker has stopped following the controller.
+          description: >-
+            {{ $of := printf "{kafka_cluster=%+q,broker=%+q}" $labels.kafka_cluster $labels.broker -}}
+            Broker {{ $labels.broker }} of cluster {{ $labels.kafka_cluster }} answers but does not follow the controller, so it gives clients an old view.
+            {{- with printf "max(max_over_time(lagwatch_broker_metadata_lag_offsets%s[5m])) > 0" $of | query }}
+            Offsets behind the metadata log: {{ . | first | value | printf "%.0f" }}.
+            {{- end }}
+            Check its log and its link to the controllers, and restart it if it stays behind.

@@ -67,11 +67,16 @@ groups:
           description: >-
             {{ define "short" }}{{ printf "%.0f" . | humanizeDuration | reReplaceAll `^(\S+)( [1-9]\d*[hm])?.*` "$1$2" }}{{ end -}}
             {{ $of := printf "{kafka_cluster=%+q,consumergroup=%+q,topic=%+q}" $labels.kafka_cluster $labels.consumergroup $labels.topic -}}
+            {{ $transaction := false -}}
             Group {{ $labels.consumergroup }} is stuck on {{ $labels.topic }} in cluster {{ $labels.kafka_cluster }}: records are waiting and its commit does not move.
             {{- with printf "topk(1, 2 * lagwatch_group_stall_info%s or last_over_time(lagwatch_group_stall_info%s[5m]))" $of $of | query }}
+            {{- if eq (. | first | label "reason") "open_transaction" }}{{ $transaction = true }}
+            It is held behind an open transaction on partition {{ . | first | label "partition" }}.
+            {{- else }}
             Partition {{ . | first | label "partition" }} has waited longest
             {{- with . | first | label "client_id" }}, held by client {{ . }}{{ end }}
             {{- with . | first | label "client_host" }}, on host {{ . }}{{ end }}.
+            {{- end }}
             {{- end }}
             {{- with printf "max(last_over_time(lagwatch_group_overdue_partitions%s[5m])) > 1" $of | query }}
             In all, {{ . | first | value | printf "%.0f" }} partitions are overdue.
@@ -86,7 +91,11 @@ groups:
             Retention may delete unread records
             {{ if lt (. | first | value) 1.0 }}at any moment{{ else }}in about {{ template "short" (. | first | value) }}{{ end }}.
             {{- end }}
+            {{- if $transaction }}
+            The producer, not the consumer, is the one to look at: `kafka-transactions.sh describe-producers` shows which.
+            {{- else }}
             Look in the consumer's log for a record it keeps failing on, and restart it if it hangs.
+            {{- end }}
 
       - alert: KafkaConsumerGroupStopped
         expr: max without (instance, pod) (max_over_time(lagwatch_group_condition{condition="stopped"}[5m]))

@@ -50,9 +50,10 @@ groups:
             so its figures and alerts are out of date. Check lagwatch's log.
 
       # The markers collector is optional: it needs Read, and being denied that is normal.
+      # Without follower_offsets or fenced_brokers, only a figure is missing.
       - alert: LagwatchBlind
         expr: |
-          max without (instance, pod) (last_over_time(lagwatch_scrape_collector_success{collector!="markers"}[3m])) == 0
+          max without (instance, pod) (last_over_time(lagwatch_scrape_collector_success{collector!~"markers|follower_offsets|fenced_brokers"}[3m])) == 0
           and on (kafka_cluster) last_over_time(lagwatch_up[3m]) == 1
         for: 5m
         labels:
@@ -64,12 +65,22 @@ groups:
             lagwatch fails to read the {{ $labels.collector }} of cluster {{ $labels.kafka_cluster }},
             {{ if eq $labels.collector "topic_configs" -}}
             so the forecast is off: KafkaConsumerGroupDataLossAhead and KafkaConsumerGroupDataLossImminent cannot fire.
+            Nor can KafkaPartitionsUnderMinIsr.
             It needs the DescribeConfigs ACL on the topics.
             {{- else if eq $labels.collector "log_dirs" -}}
             so KafkaConsumerGroupDataLossAhead and KafkaConsumerGroupDataLossImminent cannot warn of loss to retention.bytes.
+            KafkaDiskFilling, KafkaLogDirOffline and KafkaReassignmentStuck cannot fire.
             {{- else if eq $labels.collector "timestamps" -}}
             so old backlogs are undated and have no forecast: KafkaConsumerGroupDataLossAhead and
             KafkaConsumerGroupDataLossImminent cannot fire for them, and KafkaConsumerGroupBehind may be late.
+            {{- else if eq $labels.collector "transactions" -}}
+            so KafkaTransactionHanging cannot fire.
+            {{- else if eq $labels.collector "leader_epochs" -}}
+            so KafkaUncleanElection cannot fire.
+            {{- else if eq $labels.collector "quorum" -}}
+            so there are no quorum figures. It needs the Describe ACL on the cluster.
+            {{- else if eq $labels.collector "reassignments" -}}
+            so a move begun before lagwatch started passes for under-replication. It needs the Describe ACL on the cluster.
             {{- else -}}
             so alerts that need them may not fire.
             {{- end }}

@@ -67,55 +67,6 @@ tests:
                 No broker of cluster prod answers lagwatch. A lagwatch replica does reach it now: the cluster is back,
                 or the fault is near another replica. Look for the connection error in lagwatch's log.
 
-  - name: KafkaPartitionsOffline fires once for two replicas, outlasts a missed scrape and clears
-    interval: 1m
-    input_series:
-      - series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="partitions_offline",instance="a"}'
-        values: _x5 1 1 stale 1 1 stale
-      - series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="partitions_offline",instance="b",pod="b"}'
-        values: _x5 1 1 stale 1 1 stale
-      - series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="cluster_unreachable",instance="a"}'
-        values: 1x20
-      - series: 'lagwatch_topic_offline_partitions{kafka_cluster="prod",topic="orders",instance="a"}'
-        values: 0x4 3 3 stale 3 3 0x10
-      - series: 'lagwatch_topic_offline_partitions{kafka_cluster="prod",topic="orders",instance="b",pod="b"}'
-        values: 0x4 3 3 stale 3 3 0x10
-      - series: 'lagwatch_topic_offline_partitions{kafka_cluster="prod",topic="audit",instance="a"}'
-        values: 1x6 stale 1x12
-      - series: 'lagwatch_topic_offline_partitions{kafka_cluster="prod",topic="audit",instance="b",pod="b"}'
-        values: 1x6 stale 1x12
-      - series: 'lagwatch_topic_offline_partitions{kafka_cluster="other",topic="orders",instance="a"}'
-        values: 50x20
-    alert_rule_test:
-      - {eval_time: 4m, alertname: KafkaPartitionsOffline}  # another condition holds
-      - eval_time: 5m  # at once
-        alertname: KafkaPartitionsOffline
-        exp_alerts: &firing2
-          - exp_labels: {kafka_cluster: prod, condition: partitions_offline, severity: critical}
-            exp_annotations:
-              summary: Partitions have no leader and can be neither written nor read.
-              description: >-
-                Cluster prod has partitions without a leader. Offline in the last 5 minutes: 4, with 3 in orders.
-                Bring back the brokers that hold their replicas.
-      - {eval_time: 7m, alertname: KafkaPartitionsOffline, exp_alerts: *firing2}  # missed scrape
-      - {eval_time: 13m, alertname: KafkaPartitionsOffline, exp_alerts: *firing2}
-      - {eval_time: 15m, alertname: KafkaPartitionsOffline}  # cleared
-
-  - name: KafkaPartitionsOffline fires with no figure known
-    interval: 1m
-    input_series:
-      - series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="partitions_offline",instance="a"}'
-        values: '1'
-    alert_rule_test:
-      - eval_time: 0m
-        alertname: KafkaPartitionsOffline
-        exp_alerts:
-          - exp_labels: {kafka_cluster: prod, condition: partitions_offline, severity: critical}
-            exp_annotations:
-              summary: Partitions have no leader and can be neither written nor read.
-              description: >-
-                Cluster prod has partitions without a leader. Bring back the brokers that hold their replicas.
-
   - name: KafkaBrokerDown fires once for two replicas, outlasts a missed scrape and clears
     interval: 1m
     input_series:
@@ -166,73 +117,162 @@ tests:
                 Broker 2 of cluster prod is down. Check its process, disks and network, and restart no other broker
                 until it is back.
 
-  - name: KafkaPartitionsUnderReplicated fires once for two replicas, outlasts a missed scrape and clears
+  - name: KafkaQuorumLeaderless fires once for two replicas, outlasts a missed scrape and clears
     interval: 1m
     input_series:
-      - series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="partitions_under_replicated",instance="a"}'
-        values: _x5 1 1 stale 1 1 stale
-      - series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="partitions_under_replicated",instance="b",pod="b"}'
-        values: _x5 1 1 stale 1 1 stale
-      - series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="broker_down",instance="a"}'
-        values: 1x20
-      - series: 'lagwatch_broker_out_of_sync_replicas{kafka_cluster="prod",broker="2",instance="a"}'
-        values: 0x4 12 12 stale 12 12 0x10
-      - series: 'lagwatch_broker_out_of_sync_replicas{kafka_cluster="prod",broker="2",instance="b",pod="b"}'
-        values: 0x4 12 12 stale 12 12 0x10
-      - series: 'lagwatch_broker_replicas{kafka_cluster="prod",broker="2",instance="a"}'
-        values: 40x6 stale 40x12
-      - series: 'lagwatch_broker_replicas{kafka_cluster="prod",broker="2",instance="b",pod="b"}'
-        values: 40x6 stale 40x12
-      - series: 'lagwatch_broker_replicas{kafka_cluster="prod",broker="1",instance="a"}'
-        values: 90x20
-      - series: 'lagwatch_broker_up{kafka_cluster="prod",broker="2",instance="a"}'
-        values: 0x6 stale 0x12
-      - series: 'lagwatch_broker_up{kafka_cluster="prod",broker="2",instance="b",pod="b"}'
-        values: 0x6 stale 0x12
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="quorum_leaderless",instance="a"}', values: '_x5 1 1 stale 1 1 stale'}
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="quorum_leaderless",instance="b",pod="b"}', values: '_x5 1 1 stale 1 1 stale'}
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="broker_down",instance="a"}', values: '1x20'}
+      - {series: 'lagwatch_quorum_leader_id{kafka_cluster="prod",instance="a"}', values: '3 1 stale'}
+      - {series: 'lagwatch_quorum_leader_id{kafka_cluster="prod",instance="b",pod="b"}', values: '3 1 stale'}
+      - {series: 'lagwatch_quorum_leader_id{kafka_cluster="other",instance="a"}', values: '9x20'}
     alert_rule_test:
-      - {eval_time: 4m, alertname: KafkaPartitionsUnderReplicated}  # another condition holds
-      - eval_time: 5m  # at once
-        alertname: KafkaPartitionsUnderReplicated
-        exp_alerts: &firing4
-          - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
+      - {eval_time: 4m, alertname: KafkaQuorumLeaderless}  # another condition holds
+      - eval_time: 5m
+        alertname: KafkaQuorumLeaderless
+        exp_alerts: &quorum_leaderless
+          - exp_labels: {kafka_cluster: prod, condition: quorum_leaderless, severity: critical}
             exp_annotations:
-              summary: A broker's replicas are out of sync.
+              summary: A Kafka cluster has no working controller.
               description: >-
-                Broker 2 of cluster prod has replicas outside the ISR. Out of sync in the last 5 minutes: 12 of 40.
-                The broker is down: bring it back.
-      - {eval_time: 7m, alertname: KafkaPartitionsUnderReplicated, exp_alerts: *firing4}  # missed scrape
-      - {eval_time: 13m, alertname: KafkaPartitionsUnderReplicated, exp_alerts: *firing4}
-      - {eval_time: 15m, alertname: KafkaPartitionsUnderReplicated}  # cleared
+                Cluster prod has no active controller, or it is frozen: no failover or topic change can happen. The last
+                known leader was node 1. Get a majority of the controllers running and in touch with each other, and
+                restart no broker until then.
+      - {eval_time: 7m, alertname: KafkaQuorumLeaderless, exp_alerts: *quorum_leaderless}  # missed scrape
+      - {eval_time: 13m, alertname: KafkaQuorumLeaderless, exp_alerts: *quorum_leaderless}
+      - {eval_time: 15m, alertname: KafkaQuorumLeaderless}  # cleared
 
-  - name: KafkaPartitionsUnderReplicated fires with no figure known
+  - name: KafkaQuorumLeaderless fires with no figure known
     interval: 1m
     input_series:
-      - series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="partitions_under_replicated",instance="a"}'
-        values: '1'
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="quorum_leaderless",instance="a"}', values: '1'}
     alert_rule_test:
       - eval_time: 0m
-        alertname: KafkaPartitionsUnderReplicated
+        alertname: KafkaQuorumLeaderless
         exp_alerts:
-          - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
+          - exp_labels: {kafka_cluster: prod, condition: quorum_leaderless, severity: critical}
             exp_annotations:
-              summary: A broker's replicas are out of sync.
+              summary: A Kafka cluster has no working controller.
               description: >-
-                Broker 2 of cluster prod has replicas outside the ISR.
+                Cluster prod has no active controller, or it is frozen: no failover or topic change can happen. Get a
+                majority of the controllers running and in touch with each other, and restart no broker until then.
 
-  - name: a live broker that is out of sync gets other advice
+  - name: the leader seen last is named, even node 0
     interval: 1m
     input_series:
-      - series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="partitions_under_replicated",instance="a"}'
-        values: '1'
-      - series: 'lagwatch_broker_up{kafka_cluster="prod",broker="2",instance="a"}'
-        values: '1'
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="quorum_leaderless",instance="a"}', values: '1x30'}
+      - {series: 'lagwatch_quorum_leader_id{kafka_cluster="prod",instance="a"}', values: '3 3 0 stale'}
+      - {series: 'lagwatch_quorum_leader_id{kafka_cluster="prod",instance="b",pod="b"}', values: '3 stale'}
+    alert_rule_test:
+      - eval_time: 30m
+        alertname: KafkaQuorumLeaderless
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, condition: quorum_leaderless, severity: critical}
+            exp_annotations:
+              summary: A Kafka cluster has no working controller.
+              description: >-
+                Cluster prod has no active controller, or it is frozen: no failover or topic change can happen. The last
+                known leader was node 0. Get a majority of the controllers running and in touch with each other, and
+                restart no broker until then.
+
+  - name: KafkaBrokerSlow fires once for two replicas, outlasts a missed scrape and clears
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="broker_slow",instance="a"}', values: '_x5 1 1 stale 1 1 stale'}
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="broker_slow",instance="b",pod="b"}', values: '_x5 1 1 stale 1 1 stale'}
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="broker_down",instance="a"}', values: '1x20'}
+      - {series: 'lagwatch_broker_request_delay_seconds_bucket{kafka_cluster="prod",broker="2",le="0.5",instance="a"}', values: '0x6 stale 0x12'}
+      - {series: 'lagwatch_broker_request_delay_seconds_bucket{kafka_cluster="prod",broker="2",le="0.5",instance="b",pod="b"}', values: '0x6 stale 0x12'}
+      - {series: 'lagwatch_broker_request_delay_seconds_bucket{kafka_cluster="prod",broker="2",le="1",instance="a"}', values: '0+6x6 stale 48+6x12'}
+      - {series: 'lagwatch_broker_request_delay_seconds_bucket{kafka_cluster="prod",broker="2",le="1",instance="b",pod="b"}', values: '0+6x6 stale 48+6x12'}
+      - {series: 'lagwatch_broker_request_delay_seconds_bucket{kafka_cluster="prod",broker="2",le="+Inf",instance="a"}', values: '0+6x6 stale 48+6x12'}
+      - {series: 'lagwatch_broker_request_delay_seconds_bucket{kafka_cluster="prod",broker="2",le="+Inf",instance="b",pod="b"}', values: '0+6x6 stale 48+6x12'}
+      - {series: 'lagwatch_broker_leader_skew_ratio{kafka_cluster="prod",broker="2",instance="a"}', values: '0.3x6 stale 0.3x12'}
+      - {series: 'lagwatch_broker_leader_skew_ratio{kafka_cluster="prod",broker="2",instance="b",pod="b"}', values: '0.3x6 stale 0.3x12'}
+      - {series: 'lagwatch_broker_leader_skew_ratio{kafka_cluster="prod",broker="1",instance="a"}', values: '0.9x20'}
+    alert_rule_test:
+      - {eval_time: 4m, alertname: KafkaBrokerSlow}  # another condition holds
+      - eval_time: 5m
+        alertname: KafkaBrokerSlow
+        exp_alerts: &broker_slow
+          - exp_labels: {kafka_cluster: prod, broker: "2", condition: broker_slow, severity: warning}
+            exp_annotations:
+              summary: A Kafka broker is slow to answer.
+              description: >-
+                Broker 2 of cluster prod is slow to answer. Its median delay in the last 5 minutes was about 750ms. It
+                leads 30% more partitions than the mean, so spreading the leaders may help. Check its CPU, disks,
+                network and GC pauses.
+      - {eval_time: 7m, alertname: KafkaBrokerSlow, exp_alerts: *broker_slow}  # missed scrape
+      - {eval_time: 13m, alertname: KafkaBrokerSlow, exp_alerts: *broker_slow}
+      - {eval_time: 15m, alertname: KafkaBrokerSlow}  # cleared
+
+  - name: KafkaBrokerSlow fires with no figure known
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="broker_slow",instance="a"}', values: '1'}
     alert_rule_test:
       - eval_time: 0m
-        alertname: KafkaPartitionsUnderReplicated
+        alertname: KafkaBrokerSlow
         exp_alerts:
-          - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
+          - exp_labels: {kafka_cluster: prod, broker: "2", condition: broker_slow, severity: warning}
             exp_annotations:
-              summary: A broker's replicas are out of sync.
+              summary: A Kafka broker is slow to answer.
               description: >-
-                Broker 2 of cluster prod has replicas outside the ISR. The broker is up: check its disks, network and
-                GC pauses, then its partitions' leaders.
+                Broker 2 of cluster prod is slow to answer. Check its CPU, disks, network and GC pauses.
+
+  - name: an idle histogram and a small skew are left out
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="broker_slow",instance="a"}', values: '1x5'}
+      - {series: 'lagwatch_broker_request_delay_seconds_bucket{kafka_cluster="prod",broker="2",le="1",instance="a"}', values: '6x5'}
+      - {series: 'lagwatch_broker_request_delay_seconds_bucket{kafka_cluster="prod",broker="2",le="+Inf",instance="a"}', values: '6x5'}
+      - {series: 'lagwatch_broker_leader_skew_ratio{kafka_cluster="prod",broker="2",instance="a"}', values: '0.2x5'}
+    alert_rule_test:
+      - eval_time: 5m
+        alertname: KafkaBrokerSlow
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, broker: "2", condition: broker_slow, severity: warning}
+            exp_annotations:
+              summary: A Kafka broker is slow to answer.
+              description: >-
+                Broker 2 of cluster prod is slow to answer. Check its CPU, disks, network and GC pauses.
+
+  - name: KafkaBrokerMetadataStuck fires once for two replicas, outlasts a missed scrape and clears
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="broker_metadata_stuck",instance="a"}', values: '_x5 1 1 stale 1 1 stale'}
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="broker_metadata_stuck",instance="b",pod="b"}', values: '_x5 1 1 stale 1 1 stale'}
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="broker_down",instance="a"}', values: '1x20'}
+      - {series: 'lagwatch_broker_metadata_lag_offsets{kafka_cluster="prod",broker="2",instance="a"}', values: '0x4 640 640 stale 640 640 0x10'}
+      - {series: 'lagwatch_broker_metadata_lag_offsets{kafka_cluster="prod",broker="2",instance="b",pod="b"}', values: '0x4 640 640 stale 640 640 0x10'}
+      - {series: 'lagwatch_broker_metadata_lag_offsets{kafka_cluster="prod",broker="1",instance="a"}', values: '9000x20'}
+    alert_rule_test:
+      - {eval_time: 4m, alertname: KafkaBrokerMetadataStuck}  # another condition holds
+      - eval_time: 5m
+        alertname: KafkaBrokerMetadataStuck
+        exp_alerts: &broker_metadata_stuck
+          - exp_labels: {kafka_cluster: prod, broker: "2", condition: broker_metadata_stuck, severity: warning}
+            exp_annotations:
+              summary: A Kafka broker has stopped following the controller.
+              description: >-
+                Broker 2 of cluster prod answers but does not follow the controller, so it gives clients an old view.
+                Offsets behind the metadata log: 640. Check its log and its link to the controllers, and restart it if
+                it stays behind.
+      - {eval_time: 7m, alertname: KafkaBrokerMetadataStuck, exp_alerts: *broker_metadata_stuck}  # missed scrape
+      - {eval_time: 13m, alertname: KafkaBrokerMetadataStuck, exp_alerts: *broker_metadata_stuck}
+      - {eval_time: 15m, alertname: KafkaBrokerMetadataStuck}  # cleared
+
+  - name: KafkaBrokerMetadataStuck fires with no figure known
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="broker_metadata_stuck",instance="a"}', values: '1'}
+    alert_rule_test:
+      - eval_time: 0m
+        alertname: KafkaBrokerMetadataStuck
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, broker: "2", condition: broker_metadata_stuck, severity: warning}
+            exp_annotations:
+              summary: A Kafka broker has stopped following the controller.
+              description: >-
+                Broker 2 of cluster prod answers but does not follow the controller, so it gives clients an old view.
+                Check its log and its link to the controllers, and restart it if it stays behind.

@@ -224,6 +224,24 @@ tests:
                 Group billing is stuck on orders in cluster prod: records are waiting and its commit does not move. Look
                 in the consumer's log for a record it keeps failing on, and restart it if it hangs.
 
+  - name: a stall behind an open transaction points to the producer
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_group_condition{kafka_cluster="prod",consumergroup="billing",topic="orders",condition="stalled",instance="a"}', values: '1x1'}
+      - {series: 'lagwatch_group_stall_info{kafka_cluster="prod",consumergroup="billing",topic="orders",partition="2",client_id="app",instance="a"}', values: '1 stale'}
+      - {series: 'lagwatch_group_stall_info{kafka_cluster="prod",consumergroup="billing",topic="orders",partition="2",client_id="app",reason="open_transaction",instance="a"}', values: '_ 1'}
+    alert_rule_test:
+      - eval_time: 1m
+        alertname: KafkaConsumerGroupStalled
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: stalled, severity: critical}
+            exp_annotations:
+              summary: A consumer holds a partition and has stopped committing.
+              description: >-
+                Group billing is stuck on orders in cluster prod: records are waiting and its commit does not move. It
+                is held behind an open transaction on partition 2. The producer, not the consumer, is the one to look
+                at: `kafka-transactions.sh describe-producers` shows which.
+
   - name: a stall names the current partition, and leaves out an empty client and endless headroom
     interval: 1m
     input_series:

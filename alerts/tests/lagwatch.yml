@@ -275,7 +275,7 @@ tests:
     alert_rule_test:
       - {eval_time: 15m, alertname: LagwatchBlind}
 
-  - name: LagwatchBlind names the alerts that a collector turns off, and ignores markers
+  - name: LagwatchBlind names the alerts that a collector turns off, and ignores the optional ones
     interval: 1m
     input_series:
       - {series: 'lagwatch_up{kafka_cluster="prod",instance="a"}', values: 1x6}
@@ -283,6 +283,12 @@ tests:
       - {series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="log_dirs",instance="a"}', values: 0x6}
       - {series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="timestamps",instance="a"}', values: 0x6}
       - {series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="markers",instance="a"}', values: 0x6}
+      - {series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="follower_offsets",instance="a"}', values: 0x6}
+      - {series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="fenced_brokers",instance="a"}', values: 0x6}
+      - {series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="transactions",instance="a"}', values: 0x6}
+      - {series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="leader_epochs",instance="a"}', values: 0x6}
+      - {series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="quorum",instance="a"}', values: 0x6}
+      - {series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="reassignments",instance="a"}', values: 0x6}
     alert_rule_test:
       - eval_time: 6m
         alertname: LagwatchBlind
@@ -292,16 +298,42 @@ tests:
               summary: lagwatch cannot see all of a Kafka cluster.
               description: >-
                 lagwatch fails to read the topic_configs of cluster prod, so the forecast is off:
-                KafkaConsumerGroupDataLossAhead and KafkaConsumerGroupDataLossImminent cannot fire. It needs the
-                DescribeConfigs ACL on the topics. Look in its log for a denied request or a broker that does not
-                answer.
+                KafkaConsumerGroupDataLossAhead and KafkaConsumerGroupDataLossImminent cannot fire. Nor can
+                KafkaPartitionsUnderMinIsr. It needs the DescribeConfigs ACL on the topics. Look in its log for a denied
+                request or a broker that does not answer.
           - exp_labels: {kafka_cluster: prod, collector: log_dirs, reason: collector_failed, severity: warning}
             exp_annotations:
               summary: lagwatch cannot see all of a Kafka cluster.
               description: >-
                 lagwatch fails to read the log_dirs of cluster prod, so KafkaConsumerGroupDataLossAhead and
-                KafkaConsumerGroupDataLossImminent cannot warn of loss to retention.bytes. Look in its log for a denied
-                request or a broker that does not answer.
+                KafkaConsumerGroupDataLossImminent cannot warn of loss to retention.bytes. KafkaDiskFilling,
+                KafkaLogDirOffline and KafkaReassignmentStuck cannot fire. Look in its log for a denied request or a
+                broker that does not answer.
+          - exp_labels: {kafka_cluster: prod, collector: transactions, reason: collector_failed, severity: warning}
+            exp_annotations:
+              summary: lagwatch cannot see all of a Kafka cluster.
+              description: >-
+                lagwatch fails to read the transactions of cluster prod, so KafkaTransactionHanging cannot fire. Look in
+                its log for a denied request or a broker that does not answer.
+          - exp_labels: {kafka_cluster: prod, collector: leader_epochs, reason: collector_failed, severity: warning}
+            exp_annotations:
+              summary: lagwatch cannot see all of a Kafka cluster.
+              description: >-
+                lagwatch fails to read the leader_epochs of cluster prod, so KafkaUncleanElection cannot fire. Look in
+                its log for a denied request or a broker that does not answer.
+          - exp_labels: {kafka_cluster: prod, collector: quorum, reason: collector_failed, severity: warning}
+            exp_annotations:
+              summary: lagwatch cannot see all of a Kafka cluster.
+              description: >-
+                lagwatch fails to read the quorum of cluster prod, so there are no quorum figures. It needs the Describe
+                ACL on the cluster. Look in its log for a denied request or a broker that does not answer.
+          - exp_labels: {kafka_cluster: prod, collector: reassignments, reason: collector_failed, severity: warning}
+            exp_annotations:
+              summary: lagwatch cannot see all of a Kafka cluster.
+              description: >-
+                lagwatch fails to read the reassignments of cluster prod, so a move begun before lagwatch started passes
+                for under-replication. It needs the Describe ACL on the cluster. Look in its log for a denied request or
+                a broker that does not answer.
           - exp_labels: {kafka_cluster: prod, collector: timestamps, reason: collector_failed, severity: warning}
             exp_annotations:
               summary: lagwatch cannot see all of a Kafka cluster.

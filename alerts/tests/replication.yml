@@ -1,0 +1,498 @@
+rule_files: [../replication.rules.yml]
+evaluation_interval: 1m
+tests:
+  - name: KafkaPartitionsOffline fires once for two replicas, outlasts a missed scrape and clears
+    interval: 1m
+    input_series:
+      - series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="partitions_offline",instance="a"}'
+        values: _x5 1 1 stale 1 1 stale
+      - series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="partitions_offline",instance="b",pod="b"}'
+        values: _x5 1 1 stale 1 1 stale
+      - series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="cluster_unreachable",instance="a"}'
+        values: 1x20
+      - series: 'lagwatch_topic_offline_partitions{kafka_cluster="prod",topic="orders",instance="a"}'
+        values: 0x4 3 3 stale 3 3 0x10
+      - series: 'lagwatch_topic_offline_partitions{kafka_cluster="prod",topic="orders",instance="b",pod="b"}'
+        values: 0x4 3 3 stale 3 3 0x10
+      - series: 'lagwatch_topic_offline_partitions{kafka_cluster="prod",topic="audit",instance="a"}'
+        values: 1x6 stale 1x12
+      - series: 'lagwatch_topic_offline_partitions{kafka_cluster="prod",topic="audit",instance="b",pod="b"}'
+        values: 1x6 stale 1x12
+      - series: 'lagwatch_topic_offline_partitions{kafka_cluster="other",topic="orders",instance="a"}'
+        values: 50x20
+    alert_rule_test:
+      - {eval_time: 4m, alertname: KafkaPartitionsOffline}  # another condition holds
+      - eval_time: 5m  # at once
+        alertname: KafkaPartitionsOffline
+        exp_alerts: &firing2
+          - exp_labels: {kafka_cluster: prod, condition: partitions_offline, severity: critical}
+            exp_annotations:
+              summary: Partitions have no leader and can be neither written nor read.
+              description: >-
+                Cluster prod has partitions without a leader. Offline in the last 5 minutes: 4, with 3 in orders.
+                Bring back the brokers that hold their replicas.
+      - {eval_time: 7m, alertname: KafkaPartitionsOffline, exp_alerts: *firing2}  # missed scrape
+      - {eval_time: 13m, alertname: KafkaPartitionsOffline, exp_alerts: *firing2}
+      - {eval_time: 15m, alertname: KafkaPartitionsOffline}  # cleared
+
+  - name: KafkaPartitionsOffline fires with no figure known
+    interval: 1m
+    input_series:
+      - series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="partitions_offline",instance="a"}'
+        values: '1'
+    alert_rule_test:
+      - eval_time: 0m
+        alertname: KafkaPartitionsOffline
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, condition: partitions_offline, severity: critical}
+            exp_annotations:
+              summary: Partitions have no leader and can be neither written nor read.
+              description: >-
+                Cluster prod has partitions without a leader. Bring back the brokers that hold their replicas.
+
+  - name: KafkaPartitionsUnderReplicated fires once for two replicas, outlasts a missed scrape and clears
+    interval: 1m
+    input_series:
+      - series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="partitions_under_replicated",instance="a"}'
+        values: _x5 1 1 stale 1 1 stale
+      - series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="partitions_under_replicated",instance="b",pod="b"}'
+        values: _x5 1 1 stale 1 1 stale
+      - series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="broker_down",instance="a"}'
+        values: 1x20
+      - series: 'lagwatch_broker_out_of_sync_replicas{kafka_cluster="prod",broker="2",instance="a"}'
+        values: 0x4 12 12 stale 12 12 0x10
+      - series: 'lagwatch_broker_out_of_sync_replicas{kafka_cluster="prod",broker="2",instance="b",pod="b"}'
+        values: 0x4 12 12 stale 12 12 0x10
+      - series: 'lagwatch_broker_replicas{kafka_cluster="prod",broker="2",instance="a"}'
+        values: 40x6 stale 40x12
+      - series: 'lagwatch_broker_replicas{kafka_cluster="prod",broker="2",instance="b",pod="b"}'
+        values: 40x6 stale 40x12
+      - series: 'lagwatch_broker_replicas{kafka_cluster="prod",broker="1",instance="a"}'
+        values: 90x20
+      - series: 'lagwatch_broker_up{kafka_cluster="prod",broker="2",instance="a"}'
+        values: 0x6 stale 0x12
+      - series: 'lagwatch_broker_up{kafka_cluster="prod",broker="2",instance="b",pod="b"}'
+        values: 0x6 stale 0x12
+    alert_rule_test:
+      - {eval_time: 4m, alertname: KafkaPartitionsUnderReplicated}  # another condition holds
+      - eval_time: 5m  # at once
+        alertname: KafkaPartitionsUnderReplicated
+        exp_alerts: &firing4
+          - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
+            exp_annotations:
+              summary: A broker's replicas are out of sync.
+              description: >-
+                Broker 2 of cluster prod has replicas outside the ISR. Out of sync in the last 5 minutes: 12 of 40.
+                The broker is down: bring it back.
+      - {eval_time: 7m, alertname: KafkaPartitionsUnderReplicated, exp_alerts: *firing4}  # missed scrape
+      - {eval_time: 13m, alertname: KafkaPartitionsUnderReplicated, exp_alerts: *firing4}
+      - {eval_time: 15m, alertname: KafkaPartitionsUnderReplicated}  # cleared
+
+  - name: KafkaPartitionsUnderReplicated fires with no figure known
+    interval: 1m
+    input_series:
+      - series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="partitions_under_replicated",instance="a"}'
+        values: '1'
+    alert_rule_test:
+      - eval_time: 0m
+        alertname: KafkaPartitionsUnderReplicated
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
+            exp_annotations:
+              summary: A broker's replicas are out of sync.
+              description: >-
+                Broker 2 of cluster prod has replicas outside the ISR.
+
+  - name: a live broker that is out of sync gets other advice
+    interval: 1m
+    input_series:
+      - series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="partitions_under_replicated",instance="a"}'
+        values: '1'
+      - series: 'lagwatch_broker_up{kafka_cluster="prod",broker="2",instance="a"}'
+        values: '1'
+    alert_rule_test:
+      - eval_time: 0m
+        alertname: KafkaPartitionsUnderReplicated
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
+            exp_annotations:
+              summary: A broker's replicas are out of sync.
+              description: >-
+                Broker 2 of cluster prod has replicas outside the ISR. The broker is up: check its disks, network and
+                GC pauses, then its partitions' leaders.
+
+  - name: a leader that drops its followers is the suspect, through a missed scrape
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="partitions_under_replicated",instance="a"}', values: '1x1'}
+      - {series: 'lagwatch_broker_isr_suspect{kafka_cluster="prod",broker="2",role="leader",instance="a"}', values: '1 stale'}
+      - {series: 'lagwatch_broker_under_replicated_partitions{kafka_cluster="prod",broker="2",instance="a"}', values: '14 stale'}
+      - {series: 'lagwatch_broker_under_replicated_partitions{kafka_cluster="prod",broker="1",instance="a"}', values: '90 90'}
+      - {series: 'lagwatch_broker_follower_lag_offsets{kafka_cluster="prod",broker="2",instance="a"}', values: '5 5'}
+    alert_rule_test:
+      - eval_time: 1m
+        alertname: KafkaPartitionsUnderReplicated
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
+            exp_annotations:
+              summary: A broker's replicas are out of sync.
+              description: >-
+                Broker 2 of cluster prod dropped its followers from 14 of the partitions that it leads. The leader is
+                the one to look at, not the followers: check its disks, network and GC pauses.
+
+  - name: a suspect leader with no count known
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="partitions_under_replicated",instance="a"}', values: '1'}
+      - {series: 'lagwatch_broker_isr_suspect{kafka_cluster="prod",broker="2",role="leader",instance="a"}', values: '1'}
+    alert_rule_test:
+      - eval_time: 0m
+        alertname: KafkaPartitionsUnderReplicated
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
+            exp_annotations:
+              summary: A broker's replicas are out of sync.
+              description: >-
+                Broker 2 of cluster prod dropped its followers from partitions that it leads. The leader is the one to
+                look at, not the followers: check its disks, network and GC pauses.
+
+  - name: a follower gives its lag and time out of sync, though it was a suspect leader before
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="partitions_under_replicated",instance="a"}', values: '1x1'}
+      - {series: 'lagwatch_broker_isr_suspect{kafka_cluster="prod",broker="2",role="leader",instance="a"}', values: '1 stale'}
+      - {series: 'lagwatch_broker_isr_suspect{kafka_cluster="prod",broker="2",role="follower",instance="a"}', values: '_ 1'}
+      - {series: 'lagwatch_broker_follower_lag_offsets{kafka_cluster="prod",broker="2",instance="a"}', values: '45000 45000'}
+      - {series: 'lagwatch_broker_out_of_sync_seconds{kafka_cluster="prod",broker="2",instance="a"}', values: '830 890'}
+    alert_rule_test:
+      - eval_time: 1m
+        alertname: KafkaPartitionsUnderReplicated
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
+            exp_annotations:
+              summary: A broker's replicas are out of sync.
+              description: >-
+                Broker 2 of cluster prod has replicas outside the ISR. It is 45000 offsets behind and has been out of
+                sync for 14m.
+
+  - name: a follower lag of 0 is left out
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="partitions_under_replicated",instance="a"}', values: '1'}
+      - {series: 'lagwatch_broker_follower_lag_offsets{kafka_cluster="prod",broker="2",instance="a"}', values: '0'}
+      - {series: 'lagwatch_broker_out_of_sync_seconds{kafka_cluster="prod",broker="2",instance="a"}', values: '890'}
+    alert_rule_test:
+      - eval_time: 0m
+        alertname: KafkaPartitionsUnderReplicated
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
+            exp_annotations:
+              summary: A broker's replicas are out of sync.
+              description: >-
+                Broker 2 of cluster prod has replicas outside the ISR. It has been out of sync for 14m.
+
+  - name: a time out of sync of 0 is left out
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="partitions_under_replicated",instance="a"}', values: '1'}
+      - {series: 'lagwatch_broker_follower_lag_offsets{kafka_cluster="prod",broker="2",instance="a"}', values: '70'}
+      - {series: 'lagwatch_broker_out_of_sync_seconds{kafka_cluster="prod",broker="2",instance="a"}', values: '0'}
+    alert_rule_test:
+      - eval_time: 0m
+        alertname: KafkaPartitionsUnderReplicated
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
+            exp_annotations:
+              summary: A broker's replicas are out of sync.
+              description: >-
+                Broker 2 of cluster prod has replicas outside the ISR. It is 70 offsets behind.
+
+  - name: KafkaPartitionsUnderMinIsr fires once for two replicas, outlasts a missed scrape and clears
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="partitions_under_min_isr",instance="a"}', values: '_x5 1 1 stale 1 1 stale'}
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="partitions_under_min_isr",instance="b",pod="b"}', values: '_x5 1 1 stale 1 1 stale'}
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="broker_down",instance="a"}', values: '1x20'}
+      - {series: 'lagwatch_topic_under_min_isr_partitions{kafka_cluster="prod",topic="orders",instance="a"}', values: '0x4 3 3 stale 3 3 0x10'}
+      - {series: 'lagwatch_topic_under_min_isr_partitions{kafka_cluster="prod",topic="orders",instance="b",pod="b"}', values: '0x4 3 3 stale 3 3 0x10'}
+      - {series: 'lagwatch_topic_under_min_isr_partitions{kafka_cluster="prod",topic="audit",instance="a"}', values: '1x6 stale 1x12'}
+      - {series: 'lagwatch_topic_under_min_isr_partitions{kafka_cluster="prod",topic="audit",instance="b",pod="b"}', values: '1x6 stale 1x12'}
+      - {series: 'lagwatch_broker_isr_suspect{kafka_cluster="prod",broker="3",role="leader",instance="a"}', values: '1x6 stale 1x12'}
+      - {series: 'lagwatch_broker_isr_suspect{kafka_cluster="prod",broker="3",role="leader",instance="b",pod="b"}', values: '1x6 stale 1x12'}
+      - {series: 'lagwatch_broker_isr_suspect{kafka_cluster="prod",broker="2",role="follower",instance="a"}', values: '1x6 stale 1x12'}
+      - {series: 'lagwatch_broker_isr_suspect{kafka_cluster="prod",broker="2",role="follower",instance="b",pod="b"}', values: '1x6 stale 1x12'}
+      - {series: 'lagwatch_topic_under_min_isr_partitions{kafka_cluster="other",topic="orders",instance="a"}', values: '50x20'}
+      - {series: 'lagwatch_broker_isr_suspect{kafka_cluster="other",broker="1",role="leader",instance="a"}', values: '1x20'}
+    alert_rule_test:
+      - {eval_time: 4m, alertname: KafkaPartitionsUnderMinIsr}  # another condition holds
+      - eval_time: 5m
+        alertname: KafkaPartitionsUnderMinIsr
+        exp_alerts: &partitions_under_min_isr
+          - exp_labels: {kafka_cluster: prod, condition: partitions_under_min_isr, severity: critical}
+            exp_annotations:
+              summary: Partitions have too few in-sync replicas to take writes with acks=all.
+              description: >-
+                Cluster prod has partitions below min.insync.replicas, so writes to them with acks=all fail. Partitions
+                affected in the last 5 minutes: 4, with 3 in orders. Look first at broker 2 (follower), broker 3
+                (leader). Bring the missing replicas back in sync, and restart no healthy broker until then.
+      - {eval_time: 7m, alertname: KafkaPartitionsUnderMinIsr, exp_alerts: *partitions_under_min_isr}  # missed scrape
+      - {eval_time: 13m, alertname: KafkaPartitionsUnderMinIsr, exp_alerts: *partitions_under_min_isr}
+      - {eval_time: 15m, alertname: KafkaPartitionsUnderMinIsr}  # cleared
+
+  - name: KafkaPartitionsUnderMinIsr fires with no figure known
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="partitions_under_min_isr",instance="a"}', values: '1'}
+    alert_rule_test:
+      - eval_time: 0m
+        alertname: KafkaPartitionsUnderMinIsr
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, condition: partitions_under_min_isr, severity: critical}
+            exp_annotations:
+              summary: Partitions have too few in-sync replicas to take writes with acks=all.
+              description: >-
+                Cluster prod has partitions below min.insync.replicas, so writes to them with acks=all fail. Bring the
+                missing replicas back in sync, and restart no healthy broker until then.
+
+  - name: KafkaPartitionsOnLastReplica fires once for two replicas, outlasts a missed scrape and clears
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="partitions_on_last_replica",instance="a"}', values: '_x5 1 1 stale 1 1 stale'}
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="partitions_on_last_replica",instance="b",pod="b"}', values: '_x5 1 1 stale 1 1 stale'}
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="broker_down",instance="a"}', values: '1x20'}
+      - {series: 'lagwatch_topic_last_replica_partitions{kafka_cluster="prod",topic="orders",instance="a"}', values: '0x4 3 3 stale 3 3 0x10'}
+      - {series: 'lagwatch_topic_last_replica_partitions{kafka_cluster="prod",topic="orders",instance="b",pod="b"}', values: '0x4 3 3 stale 3 3 0x10'}
+      - {series: 'lagwatch_topic_last_replica_partitions{kafka_cluster="prod",topic="audit",instance="a"}', values: '1x6 stale 1x12'}
+      - {series: 'lagwatch_topic_last_replica_partitions{kafka_cluster="prod",topic="audit",instance="b",pod="b"}', values: '1x6 stale 1x12'}
+      - {series: 'lagwatch_broker_isr_suspect{kafka_cluster="prod",broker="2",role="follower",instance="a"}', values: '1x6 stale 1x12'}
+      - {series: 'lagwatch_broker_isr_suspect{kafka_cluster="prod",broker="2",role="follower",instance="b",pod="b"}', values: '1x6 stale 1x12'}
+      - {series: 'lagwatch_topic_last_replica_partitions{kafka_cluster="other",topic="orders",instance="a"}', values: '50x20'}
+    alert_rule_test:
+      - {eval_time: 4m, alertname: KafkaPartitionsOnLastReplica}  # another condition holds
+      - eval_time: 5m
+        alertname: KafkaPartitionsOnLastReplica
+        exp_alerts: &partitions_on_last_replica
+          - exp_labels: {kafka_cluster: prod, condition: partitions_on_last_replica, severity: critical}
+            exp_annotations:
+              summary: Partitions are down to one in-sync replica.
+              description: >-
+                Cluster prod has partitions with one in-sync replica left: one more failure takes them offline and can
+                lose data. Partitions affected in the last 5 minutes: 4, with 3 in orders. Look first at broker 2
+                (follower). Bring the other replicas back in sync, and do not restart the leaders until then.
+      - {eval_time: 7m, alertname: KafkaPartitionsOnLastReplica, exp_alerts: *partitions_on_last_replica}  # missed scrape
+      - {eval_time: 13m, alertname: KafkaPartitionsOnLastReplica, exp_alerts: *partitions_on_last_replica}
+      - {eval_time: 15m, alertname: KafkaPartitionsOnLastReplica}  # cleared
+
+  - name: KafkaPartitionsOnLastReplica fires with no figure known
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="partitions_on_last_replica",instance="a"}', values: '1'}
+    alert_rule_test:
+      - eval_time: 0m
+        alertname: KafkaPartitionsOnLastReplica
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, condition: partitions_on_last_replica, severity: critical}
+            exp_annotations:
+              summary: Partitions are down to one in-sync replica.
+              description: >-
+                Cluster prod has partitions with one in-sync replica left: one more failure takes them offline and can
+                lose data. Bring the other replicas back in sync, and do not restart the leaders until then.
+
+  - name: KafkaIsrFlapping fires once for two replicas, outlasts a missed scrape and clears
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="isr_flapping",instance="a"}', values: '_x5 1 1 stale 1 1 stale'}
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="isr_flapping",instance="b",pod="b"}', values: '_x5 1 1 stale 1 1 stale'}
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="broker_down",instance="a"}', values: '1x20'}
+      - {series: 'lagwatch_broker_isr_recent_dips{kafka_cluster="prod",broker="2",instance="a"}', values: '0x4 6 6 stale 6 6 0x10'}
+      - {series: 'lagwatch_broker_isr_recent_dips{kafka_cluster="prod",broker="2",instance="b",pod="b"}', values: '0x4 6 6 stale 6 6 0x10'}
+      - {series: 'lagwatch_broker_isr_suspect{kafka_cluster="prod",broker="2",role="follower",instance="a"}', values: '1x6 stale 1x12'}
+      - {series: 'lagwatch_broker_isr_suspect{kafka_cluster="prod",broker="2",role="follower",instance="b",pod="b"}', values: '1x6 stale 1x12'}
+      - {series: 'lagwatch_broker_isr_suspect{kafka_cluster="prod",broker="1",role="leader",instance="a"}', values: '1x20'}
+    alert_rule_test:
+      - {eval_time: 4m, alertname: KafkaIsrFlapping}  # another condition holds
+      - eval_time: 5m
+        alertname: KafkaIsrFlapping
+        exp_alerts: &isr_flapping
+          - exp_labels: {kafka_cluster: prod, broker: "2", condition: isr_flapping, severity: warning}
+            exp_annotations:
+              summary: Replicas keep leaving and rejoining the ISR.
+              description: >-
+                Broker 2 of cluster prod keeps making ISRs shrink and grow back. Recent dips: 6. Many leaders drop it as
+                a follower. Check its GC pauses, disks and network.
+      - {eval_time: 7m, alertname: KafkaIsrFlapping, exp_alerts: *isr_flapping}  # missed scrape
+      - {eval_time: 13m, alertname: KafkaIsrFlapping, exp_alerts: *isr_flapping}
+      - {eval_time: 15m, alertname: KafkaIsrFlapping}  # cleared
+
+  - name: KafkaIsrFlapping fires with no figure known
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="isr_flapping",instance="a"}', values: '1'}
+    alert_rule_test:
+      - eval_time: 0m
+        alertname: KafkaIsrFlapping
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, broker: "2", condition: isr_flapping, severity: warning}
+            exp_annotations:
+              summary: Replicas keep leaving and rejoining the ISR.
+              description: >-
+                Broker 2 of cluster prod keeps making ISRs shrink and grow back. Check its GC pauses, disks and network.
+
+  - name: a flapping leader
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="isr_flapping",instance="a"}', values: '1'}
+      - {series: 'lagwatch_broker_isr_suspect{kafka_cluster="prod",broker="2",role="leader",instance="a"}', values: '1'}
+    alert_rule_test:
+      - eval_time: 0m
+        alertname: KafkaIsrFlapping
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, broker: "2", condition: isr_flapping, severity: warning}
+            exp_annotations:
+              summary: Replicas keep leaving and rejoining the ISR.
+              description: >-
+                Broker 2 of cluster prod keeps making ISRs shrink and grow back. As a leader, it drops its followers.
+                Check its GC pauses, disks and network.
+
+  - name: a broker that flaps in both roles
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="isr_flapping",instance="a"}', values: '1'}
+      - {series: 'lagwatch_broker_isr_suspect{kafka_cluster="prod",broker="2",role="leader",instance="a"}', values: '1'}
+      - {series: 'lagwatch_broker_isr_suspect{kafka_cluster="prod",broker="2",role="follower",instance="a"}', values: '1'}
+    alert_rule_test:
+      - eval_time: 0m
+        alertname: KafkaIsrFlapping
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, broker: "2", condition: isr_flapping, severity: warning}
+            exp_annotations:
+              summary: Replicas keep leaving and rejoining the ISR.
+              description: >-
+                Broker 2 of cluster prod keeps making ISRs shrink and grow back. Many leaders drop it as a follower, and
+                as a leader it drops its own followers. Check its GC pauses, disks and network.
+
+  - name: KafkaUncleanElection fires once for two replicas, outlasts a missed scrape and clears
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="unclean_election",instance="a"}', values: '_x5 1 1 stale 1 1 stale'}
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="unclean_election",instance="b",pod="b"}', values: '_x5 1 1 stale 1 1 stale'}
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="broker_down",instance="a"}', values: '1x20'}
+      - {series: 'lagwatch_unclean_recent_lost_offsets{kafka_cluster="prod",topic="orders",instance="a"}', values: '0x4 1200 1200 stale 1200 1200 0x10'}
+      - {series: 'lagwatch_unclean_recent_lost_offsets{kafka_cluster="prod",topic="orders",instance="b",pod="b"}', values: '0x4 1200 1200 stale 1200 1200 0x10'}
+      - {series: 'lagwatch_unclean_recent_lost_offsets{kafka_cluster="prod",topic="audit",instance="a"}', values: '30x6 stale 30x12'}
+      - {series: 'lagwatch_unclean_recent_lost_offsets{kafka_cluster="prod",topic="audit",instance="b",pod="b"}', values: '30x6 stale 30x12'}
+      - {series: 'lagwatch_unclean_recent_lost_offsets{kafka_cluster="other",topic="orders",instance="a"}', values: '9000x20'}
+    alert_rule_test:
+      - {eval_time: 4m, alertname: KafkaUncleanElection}  # another condition holds
+      - eval_time: 5m
+        alertname: KafkaUncleanElection
+        exp_alerts: &unclean_election
+          - exp_labels: {kafka_cluster: prod, condition: unclean_election, severity: critical}
+            exp_annotations:
+              summary: An out-of-sync replica became leader, which can lose acknowledged records.
+              description: >-
+                An out-of-sync replica became leader in cluster prod within the last hour, so acknowledged records may
+                be gone. Offsets lost: at least 1230, with 1200 in orders. Run `lagwatch events --kind unclean_election`
+                for the ranges, and have the producers send them again. Check unclean.leader.election.enable on those
+                topics.
+      - {eval_time: 7m, alertname: KafkaUncleanElection, exp_alerts: *unclean_election}  # missed scrape
+      - {eval_time: 13m, alertname: KafkaUncleanElection, exp_alerts: *unclean_election}
+      - {eval_time: 15m, alertname: KafkaUncleanElection}  # cleared
+
+  - name: KafkaUncleanElection fires with no figure known
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="unclean_election",instance="a"}', values: '1'}
+    alert_rule_test:
+      - eval_time: 0m
+        alertname: KafkaUncleanElection
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, condition: unclean_election, severity: critical}
+            exp_annotations:
+              summary: An out-of-sync replica became leader, which can lose acknowledged records.
+              description: >-
+                An out-of-sync replica became leader in cluster prod within the last hour, so acknowledged records may
+                be gone. Run `lagwatch events --kind unclean_election` for the ranges, and have the producers send them
+                again. Check unclean.leader.election.enable on those topics.
+
+  - name: KafkaReassignmentStuck fires once for two replicas, outlasts a missed scrape and clears
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="reassignment_stuck",instance="a"}', values: '_x5 1 1 stale 1 1 stale'}
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="reassignment_stuck",instance="b",pod="b"}', values: '_x5 1 1 stale 1 1 stale'}
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="broker_down",instance="a"}', values: '1x20'}
+      - {series: 'lagwatch_reassigning_partitions{kafka_cluster="prod",instance="a"}', values: '0x4 8 8 stale 8 8 0x10'}
+      - {series: 'lagwatch_reassigning_partitions{kafka_cluster="prod",instance="b",pod="b"}', values: '0x4 8 8 stale 8 8 0x10'}
+      - {series: 'lagwatch_reassignment_remaining_bytes{kafka_cluster="prod",instance="a"}', values: '1610612736x6 stale 1610612736x12'}
+      - {series: 'lagwatch_reassignment_remaining_bytes{kafka_cluster="prod",instance="b",pod="b"}', values: '1610612736x6 stale 1610612736x12'}
+      - {series: 'lagwatch_reassigning_partitions{kafka_cluster="other",instance="a"}', values: '50x20'}
+    alert_rule_test:
+      - {eval_time: 4m, alertname: KafkaReassignmentStuck}  # another condition holds
+      - eval_time: 5m
+        alertname: KafkaReassignmentStuck
+        exp_alerts: &reassignment_stuck
+          - exp_labels: {kafka_cluster: prod, condition: reassignment_stuck, severity: warning}
+            exp_annotations:
+              summary: A partition reassignment makes no progress.
+              description: >-
+                A reassignment in cluster prod makes no progress. Partitions being moved: 8. Left to copy: 1.5GiB. Check
+                that the replication throttle is above the write rate, and that the target brokers are up and have disk
+                space.
+      - {eval_time: 7m, alertname: KafkaReassignmentStuck, exp_alerts: *reassignment_stuck}  # missed scrape
+      - {eval_time: 13m, alertname: KafkaReassignmentStuck, exp_alerts: *reassignment_stuck}
+      - {eval_time: 15m, alertname: KafkaReassignmentStuck}  # cleared
+
+  - name: KafkaReassignmentStuck fires with no figure known
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",condition="reassignment_stuck",instance="a"}', values: '1'}
+    alert_rule_test:
+      - eval_time: 0m
+        alertname: KafkaReassignmentStuck
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, condition: reassignment_stuck, severity: warning}
+            exp_annotations:
+              summary: A partition reassignment makes no progress.
+              description: >-
+                A reassignment in cluster prod makes no progress. Check that the replication throttle is above the write
+                rate, and that the target brokers are up and have disk space.
+
+  - name: KafkaTransactionHanging fires once for two replicas, outlasts a missed scrape and clears
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",topic="orders",condition="transaction_hanging",instance="a"}', values: '_x5 1 1 stale 1 1 stale'}
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",topic="orders",condition="transaction_hanging",instance="b",pod="b"}', values: '_x5 1 1 stale 1 1 stale'}
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",topic="orders",condition="broker_down",instance="a"}', values: '1x20'}
+      - {series: 'lagwatch_topic_open_transaction_seconds{kafka_cluster="prod",topic="orders",instance="a"}', values: '0x4 4830 4830 stale 4830 4830 0x10'}
+      - {series: 'lagwatch_topic_open_transaction_seconds{kafka_cluster="prod",topic="orders",instance="b",pod="b"}', values: '0x4 4830 4830 stale 4830 4830 0x10'}
+      - {series: 'lagwatch_topic_open_transaction_seconds{kafka_cluster="prod",topic="audit",instance="a"}', values: '90000x20'}
+    alert_rule_test:
+      - {eval_time: 4m, alertname: KafkaTransactionHanging}  # another condition holds
+      - eval_time: 5m
+        alertname: KafkaTransactionHanging
+        exp_alerts: &transaction_hanging
+          - exp_labels: {kafka_cluster: prod, topic: orders, condition: transaction_hanging, severity: warning}
+            exp_annotations:
+              summary: An open transaction blocks read_committed consumers.
+              description: >-
+                A transaction hangs on orders in cluster prod, and read_committed consumers cannot pass it. It has been
+                open for 1h 20m. Find it with `kafka-transactions.sh find-hanging --topic orders`, and abort it if its
+                producer is gone.
+      - {eval_time: 7m, alertname: KafkaTransactionHanging, exp_alerts: *transaction_hanging}  # missed scrape
+      - {eval_time: 13m, alertname: KafkaTransactionHanging, exp_alerts: *transaction_hanging}
+      - {eval_time: 15m, alertname: KafkaTransactionHanging}  # cleared
+
+  - name: KafkaTransactionHanging fires with no figure known
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",topic="orders",condition="transaction_hanging",instance="a"}', values: '1'}
+    alert_rule_test:
+      - eval_time: 0m
+        alertname: KafkaTransactionHanging
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, topic: orders, condition: transaction_hanging, severity: warning}
+            exp_annotations:
+              summary: An open transaction blocks read_committed consumers.
+              description: >-
+                A transaction hangs on orders in cluster prod, and read_committed consumers cannot pass it. Find it with
+                `kafka-transactions.sh find-hanging --topic orders`, and abort it if its producer is gone.
