@@ -49,8 +49,10 @@ impl Watch {
     pub fn handle(&mut self, finding: Finding, logs: &[Log], now: Time) {
         let Some(tracker) = &mut self.tracker else { return };
         tracker.handle(finding, now);
+        let budget = self.lookups + 100 * logs.len();
         while let Some(questions) = tracker.take_questions(now) {
             self.lookups += questions.stamps.len();
+            assert!(self.lookups <= budget, "the search does not end at {now:?}: {:?}", questions.stamps);
             let stamps = questions.stamps.into_iter().map(|asked| {
                 let found = logs[asked.partition].first_at(asked.about.time);
                 (asked, found)

@@ -167,6 +167,7 @@ impl Progress {
             has_members: round.view.has_members,
             is_deserted: round.view.is_deserted,
             was_overdue: false,
+            has_lost_recently: self.record.losses.is_alarmed(now),
             retention_explains: &|| backlog(unread_from)?.may_have_expired(),
         };
         // A commit that moved while lagwatch was not looking may have moved at once, unless nothing else is known of it.

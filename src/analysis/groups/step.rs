@@ -34,6 +34,7 @@ pub struct Sighting<'a> {
     pub is_deserted: bool,
     /// Whether the commit seen before had stood for too long.
     pub was_overdue: bool,
+    pub has_lost_recently: bool,
     /// Whether the topic's limits could have deleted the record at that commit by now. Absent if they are unknown.
     pub retention_explains: &'a dyn Fn() -> Option<bool>,
 }
@@ -157,6 +158,10 @@ impl Sighting<'_> {
     /// A step of the usual size, by a group that was not gaining on a start which has now passed it. Small segments
     /// make small resets, and a long blind time makes any step look usual.
     fn may_hide_a_reset(&self, cursor: &Cursor) -> bool {
+        // After a reset to the start, even a fast group is only a segment ahead of retention.
+        if self.has_lost_recently && self.commit >= self.log.start && !cursor.keeps_up() {
+            return true;
+        }
         let Some(pace) = cursor.pace(Duration::MAX, cursor.read_at) else { return false };
         let projected = cursor.commit() as f64 + pace.read * self.now.seconds_after(cursor.read_at);
         let near_start = self.log.start as f64 + self.length() * NEAR;

@@ -74,7 +74,10 @@ impl Stamps {
             (old.offset < offset && (old.time.is_none() || old.reach() < new.all_older))
                 || (old.offset > offset && new.time.is_none_or(|time| old.all_older > time))
         });
-        self.stamps.insert(self.stamps.partition_point(|old| old.offset < offset), new);
+        let index = self.stamps.partition_point(|old| old.offset < offset);
+        // A bound found at an old end is loose if records are backdated, and the search would never get past it.
+        self.stamps[..index].iter_mut().for_each(|old| old.all_older = old.all_older.min(new.all_older));
+        self.stamps.insert(index, new);
     }
 
     /// Absent until a record at or below the offset has been found.
