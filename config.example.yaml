@@ -74,3 +74,8 @@ storage:
 cluster_policy:
   hold: 5m # how long a fault lasts before it is a warning
   hold_critical: 1m # how long before it is a critical condition
+  flapping: {dips: 3, within: 15m} # separate losses of sync that one broker is the suspect for; no hold
+  broker_slow: 50ms # the wait in a broker's request queue that half of the probes must exceed
+  disk_filling: 24h # the time until a disk that is 60% used will be full
+  reassignment_stuck: 30m # how long a reassignment may make no progress; no hold
+  transaction_hanging: 20m # how long a transaction may stay open; no hold

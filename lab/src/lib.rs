@@ -6,6 +6,7 @@ pub mod metrics;
 pub mod monitoring;
 pub mod ports;
 pub mod process;
+pub mod proxy;
 pub mod wait;
 pub mod watcher;
 pub mod workload;

@@ -1,5 +1,6 @@
 //! Everything that is remembered about one cluster.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::cluster::Cluster;
@@ -57,7 +58,7 @@ impl Tracker {
             Finding::Topology(topology) => {
                 self.report.up = true;
                 self.report.collectors.insert(Collector::Metadata, Outcome::Success);
-                self.cluster.handle_topology(topology, context);
+                self.cluster.handle_topology(topology, &self.logs, context);
             }
             Finding::Unreachable(cause) => {
                 self.report.up = false;
@@ -66,19 +67,31 @@ impl Tracker {
             }
             Finding::Offsets(seen) => self.handle_offsets(&seen, now),
             Finding::Survey(survey) => {
-                self.logs.learn(&survey);
+                self.logs.learn(&survey, now);
+                self.cluster.handle_survey(&survey, context);
                 self.groups.offsets_retention = survey.offsets_retention.or(self.groups.offsets_retention);
                 self.report.collectors.extend(survey.collectors);
             }
             Finding::Answers(answers) => {
                 self.inquiries.learn(&answers, &mut self.logs);
+                for election in self.logs.verify_leaders(&answers) {
+                    context.save(Piece::Topic(election.topic.clone()));
+                    self.cluster.handle_unclean_election(election, context);
+                }
                 self.report.collectors.extend(answers.collectors);
+            }
+            Finding::Vitals(vitals) => {
+                vitals
+                    .readings
+                    .into_iter()
+                    .for_each(|reading| self.cluster.handle_reading(reading, &vitals.topology, context));
+                self.report.collectors.extend(vitals.collectors);
             }
         }
         if self.cluster.take_changed() || self.outbox.events.len() > events_before {
             self.outbox.changed.insert(Piece::Cluster);
         }
-        self.cluster.report(&mut self.report);
+        self.cluster.report(&mut self.report, now);
     }
 
     pub fn report(&self) -> &Report {
@@ -100,14 +113,19 @@ impl Tracker {
         if seen.topology.brokers.is_empty() {
             self.report.groups = self.groups.update(seen, &mut self.logs, context).into();
         } else {
-            self.report.logs = self.logs.update(seen, context).into();
+            let mut by_leader = BTreeMap::new();
+            self.report.logs = self.logs.update(seen, &mut by_leader, context).into();
+            self.cluster.handle_logs(&self.report.logs, by_leader, context);
             self.report.groups = self.groups.update(seen, &mut self.logs, context).into();
             self.logs.end_poll();
+            // With nothing to ask, a question that once failed is no longer missed.
             if !self.inquiries.asked_since_refill() {
-                // With nothing to ask, a question that once failed is no longer missed.
                 self.report.collectors.insert(Collector::Timestamps, Outcome::Success);
             }
             self.inquiries.refill(&seen.topology, &self.logs);
+            if !self.inquiries.has_leaders_to_verify() {
+                self.report.collectors.entry(Collector::LeaderEpochs).and_modify(|outcome| *outcome = Outcome::Success);
+            }
         }
         self.report.collectors.extend(seen.collectors.iter().cloned());
         self.report.polls += 1;

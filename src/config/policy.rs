@@ -1,5 +1,6 @@
 //! The thresholds behind conditions, for groups and for clusters.
 
+use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,6 +10,7 @@ use super::duration::Period;
 use super::labels::LabelKeys;
 use super::pattern::Pattern;
 use super::section::{Override, section};
+use super::text::deserialize_from_str;
 use crate::model::Labels;
 
 /// Kafka's console consumer leaves a group like this behind on every run.
@@ -50,6 +52,40 @@ section! {
         hold: Duration as Period = Duration::from_mins(5),
         /// How long a fault lasts before it is a critical condition.
         hold_critical: Duration as Period = Duration::from_mins(1),
+        flapping: Flapping as FlappingKeys = Flapping::default(),
+        /// The request delay that half of the probes must exceed.
+        broker_slow: Duration as Period = Duration::from_millis(50),
+        /// The time until a disk is full.
+        disk_filling: Duration as Period = Duration::from_hours(24),
+        reassignment_stuck: Duration as Period = Duration::from_mins(30),
+        /// Longer than `transaction.max.timeout.ms`, after which the coordinator should have aborted it.
+        transaction_hanging: Duration as Period = Duration::from_mins(20),
+    }
+}
+
+section! {
+    Flapping from FlappingKeys {
+        dips: usize as Dips = 3,
+        within: Duration as Period = Duration::from_mins(15),
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Dips(usize);
+
+impl FromStr for Dips {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let dips = text.trim().parse().ok().filter(|dips| (1..=1_000).contains(dips));
+        dips.map(Self).ok_or_else(|| format!("dips must be a whole number from 1 to 1000, not {text:?}"))
+    }
+}
+deserialize_from_str!(Dips);
+
+impl Override<usize> for Dips {
+    fn apply(&self, setting: &mut usize) {
+        *setting = self.0;
     }
 }
 

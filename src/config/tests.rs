@@ -44,6 +44,7 @@ fn the_example_and_the_manual_have_every_key() {
         "storage: ?",
         "expected_groups: [?]",
         "cluster_policy: ?",
+        "cluster_policy: {flapping: ?}",
     ]) {
         let error = Settings::from_yaml(&section.replace('?', "{no_such_key: 1}")).unwrap_err().to_string();
         let (_, keys) = error.split_once("expected ").unwrap_or_else(|| panic!("{error}"));

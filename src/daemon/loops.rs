@@ -10,44 +10,81 @@ use tokio::time::{Instant, MissedTickBehavior, interval, sleep, sleep_until};
 
 use crate::config::ClusterSettings;
 use crate::kafka::Dialer;
-use crate::model::{Finding, Questions, Topology};
-use crate::poll::{Inquirer, MetadataPoller, OffsetPoller, Surveyor};
+use crate::model::{Finding, Questions, Report, Topology};
+use crate::poll::{ControllerPoller, FollowerPoller, Inquirer, MetadataPoller, OffsetPoller, Poller, Prober, Surveyor};
 
-/// A large cluster is asked for its metadata, or surveyed, at most one twentieth of the time.
+/// A large cluster is asked for its metadata at most one twentieth of the time.
 const REST_FACTOR: u32 = 20;
-/// Once a minute by default.
-const POLLS_PER_SURVEY: u32 = 6;
 
 /// Absent until the first attempt to reach the cluster has ended, and empty until one has succeeded.
 type View = Option<Arc<Topology>>;
+
+/// The loops' ends of their channels to the analyst.
+pub struct Channels {
+    pub findings: mpsc::Sender<Finding>,
+    pub questions: mpsc::UnboundedReceiver<Questions>,
+    pub reports: watch::Receiver<Arc<Report>>,
+}
 
 pub fn spawn(
     tasks: &mut JoinSet<()>,
     runtime: &Handle,
     settings: Arc<ClusterSettings>,
     dialer: Arc<Dialer>,
-    findings: mpsc::Sender<Finding>,
-    questions: mpsc::UnboundedReceiver<Questions>,
+    Channels { findings, questions, reports }: Channels,
 ) {
     let (publish_view, view) = watch::channel(None);
-    let metadata = MetadataPoller::new(settings.clone(), dialer.clone());
-    tasks.spawn_on(metadata_loop(metadata, settings.poll.isr_interval, publish_view, findings.clone()), runtime);
-    let surveyor = Surveyor::new(&settings, dialer.clone());
-    tasks.spawn_on(survey_loop(surveyor, settings.poll.interval, view.clone(), findings.clone()), runtime);
+    let (slow, fast) = (settings.poll.interval, settings.poll.isr_interval);
+    let turns = |period| Turns { period, view: view.clone(), findings: findings.clone() };
+    tasks.spawn_on(turns(slow).give(OffsetPoller::new(settings.clone(), dialer.clone())), runtime);
+    tasks.spawn_on(turns(slow).give(Surveyor::new(&settings, dialer.clone())), runtime);
+    tasks.spawn_on(turns(slow).give(FollowerPoller::new(&settings, dialer.clone())), runtime);
+    tasks.spawn_on(turns(slow).give(ControllerPoller::new(&settings, dialer.clone())), runtime);
+    // Not on the pollers' threads, where decoding a large answer would pass for a broker's delay.
+    tasks.spawn(turns(fast).give(Prober::new(dialer.clone())));
     tasks.spawn_on(inquiry_loop(Inquirer::new(&settings, dialer.clone()), questions, findings.clone()), runtime);
-    let offsets = OffsetPoller::new(settings.clone(), dialer);
-    tasks.spawn_on(offsets_loop(offsets, settings.poll.interval, view, findings), runtime);
+    tasks
+        .spawn_on(metadata_loop(MetadataPoller::new(settings, dialer), fast, publish_view, reports, findings), runtime);
+}
+
+struct Turns {
+    period: Duration,
+    view: watch::Receiver<View>,
+    findings: mpsc::Sender<Finding>,
+}
+
+impl Turns {
+    async fn give(mut self, mut poller: impl Poller) {
+        if self.view.wait_for(Option::is_some).await.is_err() {
+            return;
+        }
+        let mut ticks = interval(self.period);
+        ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        loop {
+            ticks.tick().await;
+            let topology = self.view.borrow().clone().unwrap_or_default();
+            if let Some(finding) = poller.poll(topology).await
+                && self.findings.send(finding).await.is_err()
+            {
+                return;
+            }
+        }
+    }
 }
 
 async fn metadata_loop(
     mut poller: MetadataPoller,
     period: Duration,
     view: watch::Sender<View>,
+    reports: watch::Receiver<Arc<Report>>,
     findings: mpsc::Sender<Finding>,
 ) {
     loop {
         let began = Instant::now();
-        let result = poller.poll().await;
+        let stale: Vec<_> = (reports.borrow().brokers.iter().filter(|broker| broker.is_stale))
+            .filter_map(|broker| Some(broker.registration.as_ref()?.address.clone()))
+            .collect();
+        let result = poller.poll(&stale).await;
         let finding = result.clone().map_or_else(Finding::Unreachable, Finding::Topology);
         // The analyst must have a view before any poll that was routed by it.
         if findings.send(finding).await.is_err() {
@@ -55,55 +92,6 @@ async fn metadata_loop(
         }
         view.send_modify(|view| *view = Some(result.unwrap_or_else(|_| view.take().unwrap_or_default())));
         sleep_until(began + period.max(poller.usual_duration() * REST_FACTOR)).await;
-    }
-}
-
-async fn offsets_loop(
-    mut poller: OffsetPoller,
-    period: Duration,
-    mut view: watch::Receiver<View>,
-    findings: mpsc::Sender<Finding>,
-) {
-    if view.wait_for(Option::is_some).await.is_err() {
-        return;
-    }
-    let mut ticks = interval(period);
-    ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-    loop {
-        ticks.tick().await;
-        let topology = view.borrow().clone().unwrap_or_default();
-        if findings.send(Finding::Offsets(poller.poll(topology).await)).await.is_err() {
-            return;
-        }
-    }
-}
-
-async fn survey_loop(
-    mut surveyor: Surveyor,
-    period: Duration,
-    mut view: watch::Receiver<View>,
-    findings: mpsc::Sender<Finding>,
-) {
-    let (mut due, mut last_took) = (Instant::now(), Duration::ZERO);
-    loop {
-        let has_brokers = |view: &View| view.as_ref().is_some_and(|view| !view.brokers.is_empty());
-        let Ok(Some(topology)) = view.wait_for(has_brokers).await.map(|view| view.clone()) else { return };
-        let began = Instant::now();
-        let survey = if began >= due {
-            let survey = surveyor.survey(topology).await;
-            // One slow survey is a sick broker, and no reason to look away for longer.
-            let usual = std::mem::replace(&mut last_took, began.elapsed()).min(last_took);
-            due = began + (usual * REST_FACTOR).clamp(period * POLLS_PER_SURVEY, period * POLLS_PER_SURVEY * 5);
-            Some(survey)
-        } else {
-            surveyor.catch_up(topology).await
-        };
-        if let Some(survey) = survey
-            && findings.send(Finding::Survey(survey)).await.is_err()
-        {
-            return;
-        }
-        sleep_until(began + period).await;
     }
 }
 

@@ -42,7 +42,7 @@ pub enum Error {
 /// Runs until SIGTERM or SIGINT.
 pub fn run(settings: Settings) -> Result<(), Error> {
     let pollers = Builder::new_multi_thread().worker_threads(POLL_THREADS).thread_name("poll").enable_all().build()?;
-    // The server has this thread to itself, so that no poll can delay a health check.
+    // The server shares this thread only with the probes, so that no poll can delay a health check.
     let server = Builder::new_current_thread().enable_all().build()?;
     let result = server.block_on(watch(settings, pollers.handle()));
     // Not waited for: a name lookup can hang for long.
@@ -67,8 +67,9 @@ async fn watch(settings: Settings, pollers: &Handle) -> Result<(), Error> {
         let analyst = Analyst::new(cluster.clone(), names.clone(), store.clone());
         let (ask, questions) = mpsc::unbounded_channel();
         reports.push(analyst.reports());
+        let channels = loops::Channels { findings, questions, reports: analyst.reports() };
         tasks.spawn_blocking(move || analyst.run(inbox, ask));
-        loops::spawn(&mut tasks, pollers, cluster, dialer, findings, questions);
+        loops::spawn(&mut tasks, pollers, cluster, dialer, channels);
     }
 
     tracing::info!(version = env!("CARGO_PKG_VERSION"), address = %listener.local_addr()?, "listening");

@@ -1,7 +1,7 @@
-//! Families about a broker.
+//! Families about a broker's load and disks.
 
-use super::family::Scope::Broker;
-use super::family::{Family, family};
+use super::family::Scope::{Broker, Disk};
+use super::family::{Family, family, histogram};
 use super::text::Text;
 use crate::model::BrokerReport;
 
@@ -23,34 +23,64 @@ pub const FAMILIES: &[Family] = &[
         Broker(|broker, text| text.sample(broker.status.map(|status| status.replicas))),
     ),
     family(
-        "broker_follower_isr_shrinks_total",
-        "Times that one of the broker's replicas was seen to leave an ISR.",
-        Broker(|broker, text| text.sample(broker.isr_changes.follower_shrinks)),
+        "broker_non_preferred_leader_partitions",
+        "Partitions that the broker leads although it is not their first replica.",
+        Broker(|broker, text| text.sample(broker.status.map(|status| status.non_preferred))),
     ),
     family(
-        "broker_follower_isr_expands_total",
-        "Times that one of the broker's replicas was seen to rejoin an ISR.",
-        Broker(|broker, text| text.sample(broker.isr_changes.follower_expands)),
+        "broker_leader_skew_ratio",
+        "How many more partitions it leads than the mean live broker, as a share of that mean.",
+        Broker(|broker, text| text.sample(broker.status.and_then(|status| status.leader_skew))),
     ),
     family(
-        "broker_leader_isr_shrinks_total",
-        "Replicas seen to leave the ISR of a partition that the broker leads.",
-        Broker(|broker, text| text.sample(broker.isr_changes.leader_shrinks)),
+        "broker_replica_skew_ratio",
+        "The same for the replicas that it holds.",
+        Broker(|broker, text| text.sample(broker.status.and_then(|status| status.replica_skew))),
     ),
     family(
-        "broker_leader_isr_expands_total",
-        "Replicas seen to rejoin the ISR of a partition that the broker leads.",
-        Broker(|broker, text| text.sample(broker.isr_changes.leader_expands)),
+        "broker_leader_changes_total",
+        "Times that the broker was seen to become the leader of a partition.",
+        Broker(|broker, text| text.sample(broker.totals.leader_changes)),
     ),
     family(
-        "broker_out_of_sync_replicas",
-        "The broker's replicas that are outside their ISR.",
-        Broker(|broker, text| text.sample(broker.status.map(|status| status.out_of_sync_replicas))),
+        "broker_produced_offsets_total",
+        "Offsets by which the partitions that it leads have grown.",
+        Broker(|broker, text| text.sample(broker.totals.written.offsets)),
     ),
     family(
-        "broker_under_replicated_partitions",
-        "Partitions that the broker leads with a follower outside the ISR.",
-        Broker(|broker, text| text.sample(broker.status.map(|status| status.under_replicated_partitions))),
+        "broker_estimated_in_bytes_total",
+        "An estimate: those offsets, times each partition's mean size of an offset on disk.",
+        Broker(|broker, text| text.sample(broker.totals.written.estimated_bytes)),
+    ),
+    histogram(
+        "broker_request_delay_seconds",
+        "How long a trivial request waited in the broker, less the network's round trip.",
+        Broker(|broker, text| text.histogram(broker.delay.as_ref())),
+    ),
+    family(
+        "broker_log_dir_size_bytes",
+        "The size of all replicas in the directory.",
+        Disk(|disk, text| text.sample(disk.bytes)),
+    ),
+    family(
+        "broker_log_dir_free_bytes",
+        "Usable space on the directory's file system, which several can share.",
+        Disk(|disk, text| text.sample(disk.space.map(|space| space.free))),
+    ),
+    family(
+        "broker_log_dir_capacity_bytes",
+        "The size of that file system.",
+        Disk(|disk, text| text.sample(disk.space.map(|space| space.capacity))),
+    ),
+    family(
+        "broker_log_dir_time_to_full_seconds",
+        "How long until it is full, at its recent growth. `+Inf` while it does not fill.",
+        Disk(|disk, text| text.sample(disk.time_to_full)),
+    ),
+    family(
+        "broker_log_dir_offline",
+        "1 if the broker has given up on the directory.",
+        Disk(|disk, text| text.sample(disk.offline)),
     ),
 ];
 

@@ -16,12 +16,12 @@ pub const FAMILIES: &[Family] = &[
     family(
         "poll_duration_seconds",
         "How long that poll took.",
-        Cluster(|scrape, text| text.sample(scrape.report.last_poll.map(|poll| poll.duration.as_secs_f64()))),
+        Cluster(|scrape, text| text.sample(scrape.report.last_poll.map(|poll| poll.duration))),
     ),
     family(
         "poll_interval_seconds",
         "The configured time between polls of offsets.",
-        Cluster(|scrape, text| text.sample(scrape.report.poll_interval.as_secs_f64())),
+        Cluster(|scrape, text| text.sample(scrape.report.poll_interval)),
     ),
     family(
         "polls_total",

@@ -4,7 +4,7 @@ use super::partitions::Detail;
 use super::text::Text;
 use crate::config::MetricsSettings;
 use crate::model::{
-    BrokerReport, CursorReport, GroupReport, LogOffsets, LogReport, ProgressReport, Report, TopicReport,
+    BrokerReport, CursorReport, DiskReport, GroupReport, LogOffsets, LogReport, ProgressReport, Report, TopicReport,
 };
 
 pub struct Family {
@@ -12,11 +12,13 @@ pub struct Family {
     name: &'static str,
     pub help: &'static str,
     pub scope: Scope,
+    is_histogram: bool,
 }
 
 pub enum Scope {
     Cluster(fn(&Scrape<'_>, &mut Text<'_>)),
     Broker(fn(&BrokerReport, &mut Text<'_>)),
+    Disk(fn(&DiskReport, &mut Text<'_>)),
     Topic(fn(&TopicReport, &mut Text<'_>)),
     Log(fn(&LogReport, &mut Text<'_>)),
     Partition(fn(&LogOffsets, &mut Text<'_>)),
@@ -38,7 +40,11 @@ impl<'a> Scrape<'a> {
 }
 
 pub const fn family(name: &'static str, help: &'static str, scope: Scope) -> Family {
-    Family { name, help, scope }
+    Family { name, help, scope, is_histogram: false }
+}
+
+pub const fn histogram(name: &'static str, help: &'static str, scope: Scope) -> Family {
+    Family { name, help, scope, is_histogram: true }
 }
 
 impl Family {
@@ -47,19 +53,21 @@ impl Family {
     }
 
     pub fn kind(&self) -> &'static str {
-        if self.name.ends_with("_total") { "counter" } else { "gauge" }
+        match self.name.ends_with("_total") {
+            true => "counter",
+            false if self.is_histogram => "histogram",
+            false => "gauge",
+        }
     }
 
     pub fn write(&self, scrape: &Scrape<'_>, text: &mut Text<'_>) {
         let Scrape { report, detail } = scrape;
         match self.scope {
             Scope::Cluster(write) => write(scrape, text),
-            Scope::Broker(write) => {
-                report
-                    .brokers
-                    .iter()
-                    .for_each(|broker| text.with_number("broker", broker.id, |text| write(broker, text)));
-            }
+            Scope::Broker(write) => each_broker(report, text, write),
+            Scope::Disk(write) => each_broker(report, text, |broker, text| {
+                broker.disks.iter().for_each(|disk| text.with("dir", &disk.path, |text| write(disk, text)));
+            }),
             Scope::Topic(write) => {
                 report.topics.iter().for_each(|topic| text.with("topic", &topic.name, |text| write(topic, text)));
             }
@@ -77,6 +85,10 @@ impl Family {
             }),
         }
     }
+}
+
+fn each_broker(report: &Report, text: &mut Text<'_>, write: impl Fn(&BrokerReport, &mut Text<'_>)) {
+    report.brokers.iter().for_each(|broker| text.with_number("broker", broker.id, |text| write(broker, text)));
 }
 
 fn each_log(report: &Report, text: &mut Text<'_>, write: impl Fn(&LogReport, &mut Text<'_>)) {

@@ -62,7 +62,7 @@ pub const FAMILIES: &[Family] = &[
     family(
         "group_commit_cadence_seconds",
         "The longest that the group regularly leaves its commits standing. Absent until it has been learned.",
-        Progress(|progress, text| text.sample(progress.cadence.map(|cadence| cadence.as_secs_f64()))),
+        Progress(|progress, text| text.sample(progress.cadence)),
     ),
     family(
         "group_overdue_partitions",
@@ -71,7 +71,7 @@ pub const FAMILIES: &[Family] = &[
     ),
     family(
         "group_stall_info",
-        "1 while a commit is overdue. Adds the `partition` to look at first, and its owner's `client_id` and `client_host`.",
+        "1 while a commit is overdue. Adds the `partition` to look at first, its owner's `client_id` and `client_host`, and `reason` if that is `open_transaction`.",
         Progress(stall),
     ),
 ];
@@ -102,7 +102,11 @@ fn verdicts(verdicts: &[GroupVerdict], labels: &Labels, text: &mut Text<'_>) {
 fn stall(progress: &ProgressReport, text: &mut Text<'_>) {
     let Some(stall) = &progress.stall else { return };
     let (client_id, host) = stall.owner.as_ref().map_or(("", ""), |owner| (&owner.client_id, &owner.host));
+    let reason = |text: &mut Text<'_>| match stall.is_behind_transaction {
+        true => text.with("reason", "open_transaction", |text| text.sample(1)),
+        false => text.sample(1),
+    };
     text.with_number("partition", stall.partition, |text| {
-        text.with("client_id", client_id, |text| text.with("client_host", host, |text| text.sample(1)));
+        text.with("client_id", client_id, |text| text.with("client_host", host, reason));
     });
 }

@@ -2,12 +2,14 @@
 
 mod brokers;
 mod clusters;
+mod control;
 mod family;
 mod groups;
 mod loss;
 mod partitions;
 #[cfg(test)]
 mod reference;
+mod replication;
 mod text;
 mod topics;
 
@@ -22,12 +24,14 @@ use crate::model::Report;
 pub const CONTENT_TYPE: &str = "text/plain; version=0.0.4; charset=utf-8";
 
 /// Every family that is written from reports, under the heading that it has in the reference.
-const SECTIONS: [(&str, &[Family]); 6] = [
+const SECTIONS: [(&str, &[Family]); 8] = [
     ("Clusters", clusters::FAMILIES),
     ("Groups", groups::FAMILIES),
     ("Retention and loss", loss::FAMILIES),
     ("Topics", topics::FAMILIES),
     ("Brokers", brokers::FAMILIES),
+    ("Replication", replication::FAMILIES),
+    ("Control plane", control::FAMILIES),
     ("Partitions", partitions::FAMILIES),
 ];
 

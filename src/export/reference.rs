@@ -12,6 +12,7 @@ fn labels(scope: &Scope) -> &'static str {
     match scope {
         Scope::Cluster(_) => "",
         Scope::Broker(_) => "broker",
+        Scope::Disk(_) => "broker, dir",
         Scope::Topic(_) | Scope::Log(_) => "topic",
         Scope::Partition(_) => "topic, partition",
         Scope::Group(_) => "consumergroup",

@@ -1,9 +1,10 @@
 //! The Prometheus text format.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use super::family::Family;
-use crate::model::Labels;
+use crate::model::{Histogram, Labels};
 
 const FLUSH_AT: usize = 64 * 1024;
 
@@ -13,6 +14,7 @@ pub struct Text<'a> {
     buffer: Vec<u8>,
     /// The family's name, and then the labels in force, each followed by a comma.
     series: Vec<u8>,
+    name_length: usize,
     /// Held back until the first sample, so that an empty family leaves no trace.
     header: Option<String>,
     result: io::Result<()>,
@@ -20,12 +22,20 @@ pub struct Text<'a> {
 
 impl<'a> Text<'a> {
     pub fn new(output: &'a mut dyn Write) -> Self {
-        Self { output, buffer: Vec::with_capacity(2 * FLUSH_AT), series: Vec::new(), header: None, result: Ok(()) }
+        Self {
+            output,
+            buffer: Vec::with_capacity(2 * FLUSH_AT),
+            series: Vec::new(),
+            name_length: 0,
+            header: None,
+            result: Ok(()),
+        }
     }
 
     pub fn begin(&mut self, family: &Family) {
         let (name, help, kind) = (family.name(), family.help, family.kind());
         self.header = Some(format!("# HELP {name} {help}\n# TYPE {name} {kind}\n"));
+        self.name_length = name.len();
         self.series = format!("{name}{{").into_bytes();
     }
 
@@ -49,11 +59,28 @@ impl<'a> Text<'a> {
 
     /// An unknown value writes nothing.
     pub fn sample(&mut self, value: impl Value) {
+        self.sample_of("", value);
+    }
+
+    pub fn histogram(&mut self, histogram: Option<&Histogram>) {
+        let Some(Histogram { counts, sum }) = histogram else { return };
+        let bounds = Histogram::BOUNDS.iter().map(ToString::to_string).chain(["+Inf".to_owned()]);
+        let mut total = 0;
+        for (bound, count) in bounds.zip(counts) {
+            total += count;
+            self.with("le", &bound, |text| text.sample_of("_bucket", total));
+        }
+        self.sample_of("_sum", *sum);
+        self.sample_of("_count", total);
+    }
+
+    fn sample_of(&mut self, suffix: &str, value: impl Value) {
         let Some(value) = value.known() else { return };
         if let Some(header) = self.header.take() {
             self.buffer.extend_from_slice(header.as_bytes());
         }
-        self.buffer.extend_from_slice(&self.series[..self.series.len() - 1]);
+        let (name, labels) = self.series[..self.series.len() - 1].split_at(self.name_length);
+        [name, suffix.as_bytes(), labels].into_iter().for_each(|part| self.buffer.extend_from_slice(part));
         self.buffer.extend_from_slice(b"} ");
         if value == f64::INFINITY {
             self.buffer.extend_from_slice(b"+Inf");
@@ -108,6 +135,13 @@ impl<T: Value> Value for Option<T> {
 impl Value for bool {
     fn known(self) -> Option<f64> {
         Some(self.into())
+    }
+}
+
+/// In seconds.
+impl Value for Duration {
+    fn known(self) -> Option<f64> {
+        Some(self.as_secs_f64())
     }
 }
 

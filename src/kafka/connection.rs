@@ -22,23 +22,31 @@ pub struct Connection {
     offered: Vec<(i16, VersionRange)>,
     correlation_id: i32,
     throttled_until: Instant,
+    /// The quickest of the handshake and every round trip since, which stands for the network's part in each.
+    network: Duration,
+    round_trip: Duration,
 }
 
 impl Connection {
     /// Connects and learns the broker's versions.
     pub async fn open(address: &Address, dialer: &Dialer, deadline: Instant) -> Result<Self, Error> {
+        let began = Instant::now();
         let stream = dialer.dial(address, deadline).await?;
-        let connection = Self { stream, offered: Vec::new(), correlation_id: 0, throttled_until: Instant::now() };
+        let connection = Self {
+            stream,
+            offered: Vec::new(),
+            correlation_id: 0,
+            throttled_until: began,
+            network: began.elapsed(),
+            round_trip: Duration::ZERO,
+        };
         connection.negotiate(dialer, deadline).await
     }
 
     async fn negotiate(mut self, dialer: &Dialer, deadline: Instant) -> Result<Self, Error> {
         let mut version = ApiVersionsRequest::SPOKEN.max;
-        let mut request = ApiVersionsRequest::default()
-            .with_client_software_name(StrBytes::from_static_str(frame::CLIENT_NAME))
-            .with_client_software_version(StrBytes::from_static_str(env!("CARGO_PKG_VERSION")));
         loop {
-            let outgoing = self.encode(&request, version)?;
+            let outgoing = self.encode(&greeting(version), version)?;
             let (connection, response) = self.exchange::<ApiVersionsRequest>(outgoing, dialer, deadline).await?;
             self = connection;
             match ResponseError::try_from_code(response.error_code) {
@@ -50,7 +58,7 @@ impl Connection {
                     return Ok(self);
                 }
                 // Every broker knows version 0, and it lists all that is needed.
-                Some(ResponseError::UnsupportedVersion) if version > 0 => (version, request) = (0, Default::default()),
+                Some(ResponseError::UnsupportedVersion) if version > 0 => version = 0,
                 Some(error) => return Err(Error::Negotiation(error)),
             }
         }
@@ -61,6 +69,11 @@ impl Connection {
         let theirs = self.offered.iter().find(|(key, _)| *key == R::KEY).map(|&(_, versions)| versions);
         let common = theirs.map(|theirs| theirs.intersect(&R::SPOKEN)).filter(|common| !common.is_empty());
         common.map(|common| common.max).ok_or(Error::Unsupported { api: R::NAME, ours: R::SPOKEN, theirs })
+    }
+
+    /// How long the broker took over the last request.
+    pub fn last_delay(&self) -> Duration {
+        self.round_trip.saturating_sub(self.network)
     }
 
     pub fn encode<R: Api>(&mut self, request: &R, version: i16) -> Result<Outgoing, Error> {
@@ -84,7 +97,7 @@ impl Connection {
         dialer: &Dialer,
         deadline: Instant,
     ) -> Result<(Self, R::Response), Error> {
-        let api = R::NAME;
+        let (api, sent_at) = (R::NAME, Instant::now());
         dialer.requests.with_label_values(&[api]).inc();
         let round_trip = async {
             self.stream.write_all(&request.bytes).await.map_err(|cause| Error::io(api, cause))?;
@@ -94,8 +107,20 @@ impl Connection {
         let timed_out = Error::Timeout { api, after: dialer.request_timeout };
         let answer = timeout_at(deadline, round_trip).await.unwrap_or(Err(timed_out))?;
         let received_at = Instant::now();
+        self.round_trip = received_at - sent_at;
+        self.network = self.network.min(self.round_trip);
         let (response, throttle) = frame::decode::<R>(answer, request.version, request.correlation_id)?;
         self.throttled_until = received_at + throttle.min(LONGEST_THROTTLE);
         Ok((self, response))
     }
+}
+
+/// A broker refuses one that does not name its client, in the versions that can.
+pub fn greeting(version: i16) -> ApiVersionsRequest {
+    if version < 3 {
+        return ApiVersionsRequest::default();
+    }
+    ApiVersionsRequest::default()
+        .with_client_software_name(StrBytes::from_static_str(frame::CLIENT_NAME))
+        .with_client_software_version(StrBytes::from_static_str(env!("CARGO_PKG_VERSION")))
 }

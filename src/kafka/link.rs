@@ -1,7 +1,9 @@
 //! A lasting way to reach one broker, across any number of connections.
 
 use std::sync::Arc;
+use std::time::Duration;
 
+use kafka_protocol::protocol::VersionRange;
 use tokio::time::Instant;
 
 use super::backoff::Backoff;
@@ -31,6 +33,18 @@ impl Link {
     pub async fn version<R: Api>(&mut self) -> Result<i16, Error> {
         let connection = self.take_connection(Instant::now() + self.dialer.request_timeout).await?;
         self.idle.insert(connection).version::<R>()
+    }
+
+    /// For a field that older versions lack.
+    pub async fn require<R: Api>(&mut self, min: i16) -> Result<(), Error> {
+        let max = self.version::<R>().await?;
+        let (ours, theirs) = (VersionRange { min, ..R::SPOKEN }, Some(VersionRange { max, ..R::SPOKEN }));
+        if max >= min { Ok(()) } else { Err(Error::Unsupported { api: R::NAME, ours, theirs }) }
+    }
+
+    /// After a request that succeeded: its round trip, less that of the network.
+    pub fn last_delay(&self) -> Option<Duration> {
+        self.idle.as_ref().map(Connection::last_delay)
     }
 
     /// Sends the request that `build` makes for the negotiated version. Error codes in the answer are the caller's.

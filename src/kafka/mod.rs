@@ -16,6 +16,7 @@ mod tests;
 
 pub use api::Api;
 pub use batch::{BatchHeader, batch_headers};
+pub use connection::greeting;
 pub use dialer::Dialer;
 pub use error::Error;
 pub use link::Link;

@@ -53,6 +53,17 @@ conditions!(GroupCondition {
 conditions!(ClusterCondition {
     ClusterUnreachable = "cluster_unreachable", Critical;
     PartitionsOffline = "partitions_offline", Critical;
+    PartitionsUnderMinIsr = "partitions_under_min_isr", Critical;
+    PartitionsOnLastReplica = "partitions_on_last_replica", Critical;
+    UncleanElection = "unclean_election", Critical;
+    LogDirOffline = "log_dir_offline", Critical;
+    QuorumLeaderless = "quorum_leaderless", Critical;
     BrokerDown = "broker_down", Warning;
     PartitionsUnderReplicated = "partitions_under_replicated", Warning;
+    IsrFlapping = "isr_flapping", Warning;
+    BrokerSlow = "broker_slow", Warning;
+    BrokerMetadataStuck = "broker_metadata_stuck", Warning;
+    DiskFilling = "disk_filling", Warning;
+    ReassignmentStuck = "reassignment_stuck", Warning;
+    TransactionHanging = "transaction_hanging", Warning;
 });

@@ -1,5 +1,6 @@
 //! Things that happened, as the ledger keeps them and the API shows them.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::Serialize;
@@ -21,13 +22,59 @@ pub enum Detail {
     OutOfRangeReset(CommitMove),
     Rewind(CommitMove),
     JumpForward(CommitMove),
-    Truncation { topic: Name, partition: i32, from_offset: Offset, to_offset: Offset },
-    TopicRecreated { topic: Name },
-    OffsetsExpired { group: Name, topics: Vec<Name>, unread: u64 },
+    Truncation {
+        topic: Name,
+        partition: i32,
+        from_offset: Offset,
+        to_offset: Offset,
+    },
+    TopicRecreated {
+        topic: Name,
+    },
+    OffsetsExpired {
+        group: Name,
+        topics: Vec<Name>,
+        unread: u64,
+    },
     IsrShrink(IsrChange),
     IsrExpand(IsrChange),
-    BrokerDown { broker: BrokerId },
-    BrokerUp { broker: BrokerId },
+    BrokerDown {
+        broker: BrokerId,
+    },
+    BrokerUp {
+        broker: BrokerId,
+    },
+    LeaderChange(LeaderChange),
+    UncleanElection(UncleanElection),
+    ReassignmentStarted(PartitionSample),
+    ReassignmentFinished {
+        /// How many of them ended without their new replicas.
+        cancelled: u64,
+        #[serde(flatten)]
+        affected: PartitionSample,
+    },
+}
+
+/// Every partition that one broker took over between two views.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct LeaderChange {
+    /// Absent for the partitions that were left without a leader.
+    pub broker: Option<BrokerId>,
+    pub previous: BTreeSet<BrokerId>,
+    #[serde(flatten)]
+    pub affected: PartitionSample,
+}
+
+/// The offsets had been acknowledged, and the new leader does not have them.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct UncleanElection {
+    pub topic: Name,
+    pub partition: i32,
+    pub broker: Option<BrokerId>,
+    pub from_offset: Offset,
+    pub to_offset: Offset,
+    /// More may have been written after the last poll.
+    pub at_least: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -115,6 +162,10 @@ kinds! {
     IsrExpand = "isr_expand",
     BrokerDown = "broker_down",
     BrokerUp = "broker_up",
+    LeaderChange = "leader_change",
+    UncleanElection = "unclean_election",
+    ReassignmentStarted = "reassignment_started",
+    ReassignmentFinished = "reassignment_finished",
 }
 
 impl fmt::Display for Detail {
@@ -151,6 +202,22 @@ impl fmt::Display for Detail {
             }
             Self::BrokerDown { broker } => write!(f, "Broker {broker} left the cluster."),
             Self::BrokerUp { broker } => write!(f, "Broker {broker} joined the cluster."),
+            Self::LeaderChange(LeaderChange { broker: Some(broker), affected, .. }) => {
+                write!(f, "Broker {broker} became the leader of {affected}.")
+            }
+            Self::LeaderChange(LeaderChange { affected, .. }) => write!(f, "No broker leads {affected} any more."),
+            Self::UncleanElection(UncleanElection { topic, partition, from_offset, at_least, .. }) => write!(
+                f,
+                "The new leader of {topic}-{partition} lacks at least {at_least} acknowledged offsets, from \
+                 {from_offset} on."
+            ),
+            Self::ReassignmentStarted(affected) => write!(f, "A reassignment of {affected} started."),
+            Self::ReassignmentFinished { cancelled: 0, affected } => {
+                write!(f, "A reassignment of {affected} finished.")
+            }
+            Self::ReassignmentFinished { cancelled, affected } => {
+                write!(f, "A reassignment of {affected} ended, with {cancelled} cancelled.")
+            }
         }
     }
 }

@@ -94,6 +94,8 @@ pub struct Stall {
     pub partition: usize,
     pub since: Time,
     pub owner: Option<Arc<MemberIdentity>>,
+    /// Whether its commit stands at a transaction that has stayed open.
+    pub is_behind_transaction: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Collector, Offset, Outcome, Time, Topology};
 
 /// Each list is sorted by topic and partition, and has at most one question for a partition.
@@ -13,6 +15,8 @@ pub struct Questions {
     pub stamps: Vec<Question<StampQuery>>,
     /// Is there anything but markers and aborted records among these offsets?
     pub tails: Vec<Question<Range<Offset>>>,
+    /// Where does this epoch end, according to the leader of a later one?
+    pub epochs: Vec<Question<EpochEnd>>,
 }
 
 #[derive(Clone, Debug)]
@@ -30,6 +34,13 @@ pub struct StampQuery {
     pub log: Range<Offset>,
 }
 
+/// The high watermark as it was last seen under a leader epoch.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EpochEnd {
+    pub epoch: i32,
+    pub end: Offset,
+}
+
 /// A record's offset and timestamp.
 pub type Stamped = (Offset, Time);
 
@@ -39,6 +50,8 @@ pub struct Answers {
     pub topology: Arc<Topology>,
     pub stamps: Vec<(Question<StampQuery>, Option<Stamped>)>,
     pub tails: Vec<(Question<Range<Offset>>, Tail)>,
+    /// With no offset if the leader does not know the epoch.
+    pub epochs: Vec<(Question<EpochEnd>, Option<Offset>)>,
     pub collectors: Vec<(Collector, Outcome)>,
 }
 

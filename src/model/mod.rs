@@ -1,10 +1,12 @@
 //! Plain data, shared by every other module.
 
 mod address;
+mod broker_report;
 mod checkpoint;
 mod condition;
 mod event;
 mod group_report;
+mod histogram;
 mod inquiry;
 mod loss;
 mod observation;
@@ -12,15 +14,18 @@ mod report;
 mod survey;
 mod time;
 mod topology;
+mod vitals;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use address::{Address, AddressError};
+pub use broker_report::*;
 pub use checkpoint::*;
 pub use condition::*;
 pub use event::*;
 pub use group_report::*;
+pub use histogram::Histogram;
 pub use inquiry::*;
 pub use loss::*;
 pub use observation::*;
@@ -28,6 +33,7 @@ pub use report::*;
 pub use survey::*;
 pub use time::Time;
 pub use topology::*;
+pub use vitals::*;
 
 /// The name of a cluster, topic or group. Cloning shares the text.
 pub type Name = Arc<str>;

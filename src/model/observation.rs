@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Answers, BrokerId, Name, Offset, Survey, Topology};
+use super::{Answers, BrokerId, Name, Offset, Survey, Topology, Vitals};
 
 /// Starts are read first, then commits, then ends. So a commit below the start has truly expired, and a commit beyond
 /// the end is truly a fault: neither comes from a race.
@@ -129,6 +129,12 @@ pub enum Collector {
     LogDirs,
     Timestamps,
     Markers,
+    Transactions,
+    LeaderEpochs,
+    FollowerOffsets,
+    Quorum,
+    Reassignments,
+    FencedBrokers,
 }
 
 impl Collector {
@@ -141,6 +147,12 @@ impl Collector {
             Self::LogDirs => "log_dirs",
             Self::Timestamps => "timestamps",
             Self::Markers => "markers",
+            Self::Transactions => "transactions",
+            Self::LeaderEpochs => "leader_epochs",
+            Self::FollowerOffsets => "follower_offsets",
+            Self::Quorum => "quorum",
+            Self::Reassignments => "reassignments",
+            Self::FencedBrokers => "fenced_brokers",
         }
     }
 }
@@ -181,6 +193,7 @@ pub enum Finding {
     Offsets(Observation),
     Survey(Survey),
     Answers(Answers),
+    Vitals(Vitals),
 }
 
 impl Finding {
@@ -191,6 +204,7 @@ impl Finding {
             Self::Topology(topology)
             | Self::Offsets(Observation { topology, .. })
             | Self::Survey(Survey { topology, .. })
+            | Self::Vitals(Vitals { topology, .. })
             | Self::Answers(Answers { topology, .. }) => Some(topology),
         }
     }

@@ -7,7 +7,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Broker, BrokerId, ClusterCondition, Collector, GroupReport, Labels, LogOffsets, Name, Outcome, Retention, Time,
+    BrokerId, BrokerReport, ClusterCondition, Collector, ControlReport, GroupReport, Labels, LogOffsets, Name, Outcome,
+    ReassignmentReport, Retention, Time, UncleanReport, Written,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -22,6 +23,9 @@ pub struct Report {
     pub collectors: BTreeMap<Collector, Outcome>,
     pub verdicts: Vec<ClusterVerdict>,
     pub brokers: Vec<BrokerReport>,
+    pub control: ControlReport,
+    pub reassignments: Option<ReassignmentReport>,
+    pub unclean: UncleanReport,
     /// Renewed with each view of the cluster. Sorted by name, like the two lists below.
     pub topics: Arc<[TopicReport]>,
     /// Renewed with each poll.
@@ -50,47 +54,23 @@ pub struct ClusterVerdict {
     pub since: Time,
 }
 
-#[derive(Clone, Debug)]
-pub struct BrokerReport {
-    pub id: BrokerId,
-    /// Absent if the broker has not been seen up.
-    pub registration: Option<Broker>,
-    /// Absent while the cluster is unreachable.
-    pub status: Option<BrokerStatus>,
-    pub isr_changes: IsrCounters,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct BrokerStatus {
-    pub up: bool,
-    pub replicas: u32,
-    pub leader_partitions: u32,
-    /// Its own replicas that are outside their ISR.
-    pub out_of_sync_replicas: u32,
-    /// Partitions that it leads with a follower outside the ISR.
-    pub under_replicated_partitions: u32,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct IsrCounters {
-    pub follower_shrinks: u64,
-    pub follower_expands: u64,
-    pub leader_shrinks: u64,
-    pub leader_expands: u64,
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct TopicReport {
     pub name: Name,
     pub partitions: u32,
     pub under_replicated: u32,
+    /// Absent if it depends on a minimum that is unknown.
+    pub under_min_isr: Option<u32>,
+    pub on_last_replica: u32,
     pub offline: u32,
 }
 
 #[derive(Clone, Debug)]
 pub struct LogReport {
     pub topic: Name,
-    pub produced: u64,
+    pub written: Written,
+    /// How long a last stable offset is known to have stood behind the end.
+    pub open_transaction: Option<Duration>,
     pub retention: Option<Retention>,
     /// Of all its replicas.
     pub bytes: Option<u64>,

@@ -1,23 +1,25 @@
-//! What changes slowly, and is asked about once a minute: topics' settings and brokers' disks.
+//! What changes slowly, and is asked about once a minute: topics' settings, brokers' disks and open transactions.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{BrokerId, Collector, Outcome, Topology};
+use super::{BrokerId, Collector, Offset, Outcome, Topology};
 
 #[derive(Debug, Default)]
 pub struct Survey {
     /// Topic indices refer to it.
     pub topology: Arc<Topology>,
+    /// False if only the settings of new topics were asked for.
+    pub is_whole: bool,
     pub settings: Vec<(usize, TopicSettings)>,
     /// How long the brokers keep an idle group's commits.
     pub offsets_retention: Option<Duration>,
     /// Of the brokers that answered.
     pub disks: Vec<(BrokerId, Vec<LogDir>)>,
-    /// For the partitions that have a size limit.
-    pub densities: Vec<Density>,
+    /// By topic and partition.
+    pub partitions: Vec<Vec<Surveyed>>,
     pub collectors: Vec<(Collector, Outcome)>,
 }
 
@@ -43,10 +45,12 @@ pub struct LogDir {
     pub offline: bool,
     /// Of its file system.
     pub space: Option<Space>,
+    /// Of all its replicas, watched or not.
+    pub bytes: u64,
     pub replicas: Vec<ReplicaSize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Space {
     pub capacity: u64,
     pub free: u64,
@@ -59,9 +63,17 @@ pub struct ReplicaSize {
     pub bytes: u64,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Density {
-    pub topic: usize,
-    pub partition: usize,
-    pub bytes_per_offset: f64,
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Surveyed {
+    pub bytes_per_offset: Option<f32>,
+    pub stability: Stability,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Stability {
+    #[default]
+    Unknown,
+    Stable,
+    /// The last stable offset, which is below the end.
+    OpenAt(Offset),
 }

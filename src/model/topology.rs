@@ -17,6 +17,8 @@ pub struct Topology {
     pub source: Option<Address>,
     /// The brokers that are registered and not fenced.
     pub brokers: Vec<Broker>,
+    /// On KRaft it is any live broker.
+    pub controller: Option<BrokerId>,
     /// Every broker that holds a replica of any topic, watched or not.
     pub replica_holders: BTreeSet<BrokerId>,
     /// The watched topics, sorted by name. A topic that has not changed is shared with the previous view.
@@ -49,6 +51,13 @@ pub struct Partition {
     pub isr: Brokers,
 }
 
+impl Partition {
+    /// The replicas outside the ISR, including any that a reassignment is adding.
+    pub fn outsiders(&self) -> impl Iterator<Item = BrokerId> {
+        self.replicas.iter().copied().filter(|replica| !self.isr.contains(replica))
+    }
+}
+
 impl Topology {
     pub fn topic_index(&self, name: &str) -> Option<usize> {
         self.topics.binary_search_by(|topic| (*topic.name).cmp(name)).ok()
@@ -56,6 +65,10 @@ impl Topology {
 
     pub fn topic(&self, name: &str) -> Option<&Arc<Topic>> {
         self.topic_index(name).map(|index| &self.topics[index])
+    }
+
+    pub fn partition(&self, topic: &str, number: usize) -> Option<&Partition> {
+        self.topic(topic)?.partitions.get(number)
     }
 
     pub fn broker(&self, id: BrokerId) -> Option<&Broker> {

@@ -23,6 +23,7 @@ pub struct Crew {
     /// How long the others are awaited once the first broker has answered.
     patience: Duration,
     seats: BTreeMap<BrokerId, Seat>,
+    turn: usize,
 }
 
 struct Seat {
@@ -47,7 +48,7 @@ pub struct Answers<T> {
 
 impl Crew {
     pub fn new(dialer: Arc<Dialer>, patience: Duration) -> Self {
-        Self { dialer, patience, seats: BTreeMap::new() }
+        Self { dialer, patience, seats: BTreeMap::new(), turn: 0 }
     }
 
     /// Keeps the connections of the brokers that are still at the same address.
@@ -60,6 +61,16 @@ impl Crew {
                 Seat { address: broker.address.clone(), line, tasks: JoinSet::new() }
             });
         }
+    }
+
+    /// The broker to ask what any broker can answer.
+    pub fn anyone(&self) -> Option<BrokerId> {
+        self.seats.keys().nth(self.turn.checked_rem(self.seats.len())?).copied()
+    }
+
+    /// For when that broker has failed.
+    pub fn pass_the_turn(&mut self) {
+        self.turn += 1;
     }
 
     /// Runs `job` on each broker with that broker's share of the work.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::crew::Crew;
 use super::denials::Denials;
 use super::offsets::{self, Query};
-use super::tails;
+use super::{epochs, tails};
 use crate::config::ClusterSettings;
 use crate::kafka::Dialer;
 use crate::model::{Answers, Collector, Questions};
@@ -32,10 +32,22 @@ impl Inquirer {
         let began = tokio::time::Instant::now();
         self.crew.follow(&questions.topology.brokers);
         let mut answers = Answers { topology: questions.topology.clone(), ..Answers::default() };
+        self.read_epochs(&questions, &mut answers).await;
         let busiest =
             self.read_tails(&questions, &mut answers).await + self.read_stamps(&questions, &mut answers).await;
         let for_slowness = (began.elapsed() * REST_FACTOR).min(self.interval / 2);
         (answers, for_slowness.max(PAUSE_PER_LOOKUP * busiest as u32))
+    }
+
+    /// The brokers answer these from memory, so they are outside the budget.
+    async fn read_epochs(&mut self, questions: &Questions, answers: &mut Answers) {
+        let asked = questions.epochs.iter().cloned();
+        let shares = offsets::by_leader(&questions.topology, asked, |asked| (asked.topic, asked.partition));
+        if !shares.is_empty() {
+            let read = self.crew.ask(shares, epochs::read).await;
+            answers.collectors.push((Collector::LeaderEpochs, read.outcome));
+            answers.epochs = read.values.into_iter().flat_map(|(_, ends)| ends).collect();
+        }
     }
 
     /// Gives the most that one broker answered.
@@ -49,7 +61,7 @@ impl Inquirer {
             partition: asked.partition,
             timestamp: asked.about.time.0,
         });
-        let listed = offsets::list(&mut self.crew, &questions.topology, queries).await;
+        let listed = offsets::list(&mut self.crew, &questions.topology, queries, offsets::as_consumer).await;
         answers.collectors.push((Collector::Timestamps, listed.outcome));
         for listed in listed.values.iter().flat_map(|(_, listed)| listed) {
             let place = (listed.query.topic, listed.query.partition);

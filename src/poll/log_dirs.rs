@@ -41,10 +41,13 @@ fn log_dir(result: &DescribeLogDirsResult, topology: &Topology) -> LogDir {
         }));
     }
     let space = u64::try_from(result.total_bytes).ok().zip(u64::try_from(result.usable_bytes).ok());
+    let sizes =
+        result.topics.iter().flat_map(|topic| &topic.partitions).map(|entry| entry.partition_size.max(0) as u64);
     LogDir {
         path: result.log_dir.to_string(),
         offline: Problem::check(API, result.error_code).is_err(),
         space: space.map(|(capacity, free)| Space { capacity, free }),
+        bytes: sizes.fold(0, u64::saturating_add),
         replicas,
     }
 }

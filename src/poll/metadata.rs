@@ -35,9 +35,9 @@ impl MetadataPoller {
         Self { settings, dialer, source: None, durations: Default::default(), last: Arc::default() }
     }
 
-    /// Fails, with the first cause, only when no address gave a view.
-    pub async fn poll(&mut self) -> Result<Arc<Topology>, String> {
-        let mut waiting = self.candidates().into_iter();
+    /// Fails, with the first cause, only when no address gave a view. Those that are `stale` are asked last.
+    pub async fn poll(&mut self, stale: &[Address]) -> Result<Arc<Topology>, String> {
+        let mut waiting = self.candidates(stale).into_iter();
         let mut asked = FuturesUnordered::new();
         let mut cause = None;
         let head_start = MIN_HEAD_START.max(self.durations[0] * 3);
@@ -65,13 +65,19 @@ impl MetadataPoller {
         self.durations.into_iter().min().unwrap_or_default()
     }
 
-    fn candidates(&mut self) -> Vec<Link> {
+    fn candidates(&mut self, stale: &[Address]) -> Vec<Link> {
         let mut links = Vec::from_iter(self.source.take());
         for address in self.last.brokers.iter().map(|broker| &broker.address).chain(&self.settings.bootstrap) {
             if links.iter().all(|link| link.address() != address) {
                 links.push(Link::new(address.clone(), self.dialer.clone()));
             }
         }
+        // The source may be a stale broker behind a bootstrap address, and only moving to a broker's own rules that out.
+        let is_doubtful = |address: &Address| {
+            stale.contains(address)
+                || (!stale.is_empty() && self.last.brokers.iter().all(|broker| broker.address != *address))
+        };
+        links.sort_by_key(|link| is_doubtful(link.address()));
         links
     }
 
@@ -124,7 +130,8 @@ fn topology(response: &MetadataResponse, source: &Address, filter: &NameFilter, 
     topics.dedup_by(|a, b| a.name == b.name);
 
     let cluster_id = response.cluster_id.as_ref().map(ToString::to_string);
-    Topology { cluster_id, source: Some(source.clone()), brokers, replica_holders, topics, coordinators }
+    let controller = Some(response.controller_id.0).filter(|&id| id >= 0);
+    Topology { cluster_id, source: Some(source.clone()), brokers, controller, replica_holders, topics, coordinators }
 }
 
 fn topic(name: &str, listed: &MetadataResponseTopic, last: Option<&Arc<Topic>>) -> Option<Arc<Topic>> {

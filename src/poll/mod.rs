@@ -2,8 +2,11 @@
 
 mod commits;
 mod configs;
+mod controller;
 mod crew;
 mod denials;
+mod epochs;
+mod followers;
 mod groups;
 mod inquirer;
 mod log_dirs;
@@ -11,11 +14,27 @@ mod members;
 mod metadata;
 mod offsets;
 mod poller;
+mod prober;
 mod problem;
+mod quorum;
+mod reassignments;
 mod surveyor;
 mod tails;
 
+use std::sync::Arc;
+
+pub use controller::ControllerPoller;
+pub use followers::FollowerPoller;
 pub use inquirer::Inquirer;
 pub use metadata::MetadataPoller;
 pub use poller::OffsetPoller;
+pub use prober::Prober;
 pub use surveyor::Surveyor;
+
+use crate::model::{Finding, Topology};
+
+/// Is given the latest view at each of its turns, and has connections of its own.
+pub trait Poller: Send + 'static {
+    /// Absent if nothing was due.
+    fn poll(&mut self, topology: Arc<Topology>) -> impl Future<Output = Option<Finding>> + Send;
+}

@@ -8,7 +8,7 @@ use kafka_protocol::messages::{ListOffsetsRequest, TopicName};
 use kafka_protocol::protocol::StrBytes;
 
 use super::crew::{Answers, Crew, Job};
-use super::problem::Partial;
+use super::problem::{Partial, Problem};
 use crate::kafka::Link;
 use crate::model::{BrokerId, Offset, Time, Topology};
 
@@ -16,9 +16,13 @@ pub const LATEST: i64 = -1;
 pub const EARLIEST: i64 = -2;
 pub const EARLIEST_LOCAL: i64 = -4;
 /// One handler thread serves a whole request, at about 2 ms for 1,000 partitions.
-const PARTITIONS_PER_REQUEST: usize = 20_000;
+pub const PARTITIONS_PER_REQUEST: usize = 20_000;
 /// The crate's default of 0 would silently give the leader's own end instead of the high watermark.
-const AS_CONSUMER: BrokerId = -1;
+const CONSUMER: BrokerId = -1;
+const DEBUGGER: BrokerId = -2;
+pub const READ_COMMITTED: i8 = 1;
+
+pub type Share = (Arc<Topology>, Vec<Query>);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Query {
@@ -36,9 +40,15 @@ pub struct Listed {
     pub timestamp: Time,
 }
 
-/// The same query for every partition, in order.
-pub fn everywhere(topology: &Topology, timestamp: i64) -> impl Iterator<Item = Query> {
+/// A blank for each partition, by topic.
+pub fn table<T: Clone + Default>(topology: &Topology) -> Vec<Vec<T>> {
+    topology.topics.iter().map(|topic| vec![T::default(); topic.partitions.len()]).collect()
+}
+
+/// A query for every partition, in order. `timestamp` is given the topic's index.
+pub fn everywhere(topology: &Topology, timestamp: impl Fn(usize) -> i64) -> impl Iterator<Item = Query> {
     topology.topics.iter().enumerate().flat_map(move |(topic, listed)| {
+        let timestamp = timestamp(topic);
         (0..listed.partitions.len()).map(move |partition| Query { topic, partition, timestamp })
     })
 }
@@ -48,8 +58,9 @@ pub async fn list(
     crew: &mut Crew,
     topology: &Arc<Topology>,
     queries: impl Iterator<Item = Query>,
+    job: fn(&mut Link, Share) -> Job<'_, Vec<Listed>>,
 ) -> Answers<Vec<Listed>> {
-    crew.ask(by_leader(topology, queries, |query| (query.topic, query.partition)), list_on_broker).await
+    crew.ask(by_leader(topology, queries, |query| (query.topic, query.partition)), job).await
 }
 
 /// Shares out work on partitions, in order. One without a leader is left out.
@@ -68,27 +79,47 @@ pub fn by_leader<T>(
     shares
 }
 
-fn list_on_broker(link: &mut Link, (topology, queries): (Arc<Topology>, Vec<Query>)) -> Job<'_, Vec<Listed>> {
-    Box::pin(async move {
-        let mut answer = Partial { value: Vec::with_capacity(queries.len()), ..Partial::default() };
-        for queries in queries.chunks(PARTITIONS_PER_REQUEST) {
-            let response = link.send(|_| request(&topology, queries)).await?;
-            for listed in &response.topics {
-                let Some(topic) = topology.topic_index(&listed.name) else { continue };
-                for entry in &listed.partitions {
-                    let key = (topic, entry.partition_index as usize);
-                    let Ok(asked) = queries.binary_search_by_key(&key, |query| (query.topic, query.partition)) else {
-                        continue;
-                    };
-                    if answer.accepts("ListOffsets", entry.error_code, &listed.name) {
-                        let offset = Some(entry.offset).filter(|&offset| offset >= 0);
-                        answer.value.push(Listed { query: queries[asked], offset, timestamp: Time(entry.timestamp) });
-                    }
+/// The latest offset is the high watermark.
+pub fn as_consumer(link: &mut Link, share: Share) -> Job<'_, Vec<Listed>> {
+    Box::pin(list_on_broker(link, share, CONSUMER, 0))
+}
+
+/// The latest offset is the last stable one.
+pub fn as_committed_reader(link: &mut Link, share: Share) -> Job<'_, Vec<Listed>> {
+    Box::pin(async {
+        link.require::<ListOffsetsRequest>(2).await?;
+        list_on_broker(link, share, CONSUMER, READ_COMMITTED).await
+    })
+}
+
+/// Any replica answers, and the latest offset is the end of its own log.
+pub fn of_replicas(link: &mut Link, share: Share) -> Job<'_, Vec<Listed>> {
+    Box::pin(list_on_broker(link, share, DEBUGGER, 0))
+}
+
+async fn list_on_broker(
+    link: &mut Link,
+    (topology, queries): Share,
+    replica: BrokerId,
+    isolation: i8,
+) -> Result<Partial<Vec<Listed>>, Problem> {
+    let mut answer = Partial { value: Vec::with_capacity(queries.len()), ..Partial::default() };
+    for queries in queries.chunks(PARTITIONS_PER_REQUEST) {
+        let build = |_| request(&topology, queries).with_replica_id(replica.into()).with_isolation_level(isolation);
+        for listed in &link.send(build).await?.topics {
+            let Some(topic) = topology.topic_index(&listed.name) else { continue };
+            for entry in &listed.partitions {
+                let key = (topic, entry.partition_index as usize);
+                if let Ok(asked) = queries.binary_search_by_key(&key, |query| (query.topic, query.partition))
+                    && answer.accepts("ListOffsets", entry.error_code, &listed.name)
+                {
+                    let offset = Some(entry.offset).filter(|&offset| offset >= 0);
+                    answer.value.push(Listed { query: queries[asked], offset, timestamp: Time(entry.timestamp) });
                 }
             }
         }
-        Ok(answer)
-    })
+    }
+    Ok(answer)
 }
 
 fn request(topology: &Topology, queries: &[Query]) -> ListOffsetsRequest {
@@ -103,7 +134,7 @@ fn request(topology: &Topology, queries: &[Query]) -> ListOffsetsRequest {
         });
         ListOffsetsTopic::default().with_name(topic_name(&topic.name)).with_partitions(partitions.collect())
     });
-    ListOffsetsRequest::default().with_replica_id(AS_CONSUMER.into()).with_topics(topics.collect())
+    ListOffsetsRequest::default().with_topics(topics.collect())
 }
 
 pub fn topic_name(name: &str) -> TopicName {

@@ -6,16 +6,33 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::crew::Crew;
-use super::{groups, offsets};
+use super::{Poller, groups, offsets};
 use crate::config::ClusterSettings;
 use crate::kafka::Dialer;
-use crate::model::{Collector, LogOffsets, Observation, ObservedGroup, Offset, Outcome, Topology};
+use crate::model::{Collector, Finding, LogOffsets, Observation, ObservedGroup, Offset, Outcome, Topology};
 
 const MIN_PATIENCE: Duration = Duration::from_secs(1);
 
 pub struct OffsetPoller {
     settings: Arc<ClusterSettings>,
     crew: Crew,
+}
+
+impl Poller for OffsetPoller {
+    async fn poll(&mut self, topology: Arc<Topology>) -> Option<Finding> {
+        let began = Instant::now();
+        self.crew.follow(&topology.brokers);
+        let mut seen = Observation { logs: offsets::table(&topology), topology, ..Observation::default() };
+
+        let mut logs_outcome = self.read_logs(&mut seen, offsets::EARLIEST, |log| &mut log.start).await;
+        let groups_outcome = self.read_groups(&mut seen).await;
+        logs_outcome.merge(self.read_logs(&mut seen, offsets::LATEST, |log| &mut log.end).await);
+
+        seen.collectors =
+            vec![(Collector::Groups, groups_outcome.required()), (Collector::Offsets, logs_outcome.required())];
+        seen.duration = began.elapsed();
+        Some(Finding::Offsets(seen))
+    }
 }
 
 impl OffsetPoller {
@@ -25,30 +42,14 @@ impl OffsetPoller {
         Self { settings, crew: Crew::new(dialer, patience) }
     }
 
-    pub async fn poll(&mut self, topology: Arc<Topology>) -> Observation {
-        let began = Instant::now();
-        self.crew.follow(&topology.brokers);
-        let logs = topology.topics.iter().map(|topic| vec![LogOffsets::default(); topic.partitions.len()]).collect();
-        let mut seen = Observation { topology, logs, ..Observation::default() };
-
-        let mut logs_outcome = self.read_logs(&mut seen, offsets::EARLIEST, |log| &mut log.start).await;
-        let groups_outcome = self.read_groups(&mut seen).await;
-        logs_outcome.merge(self.read_logs(&mut seen, offsets::LATEST, |log| &mut log.end).await);
-
-        seen.collectors =
-            vec![(Collector::Groups, groups_outcome.required()), (Collector::Offsets, logs_outcome.required())];
-        seen.duration = began.elapsed();
-        seen
-    }
-
     async fn read_logs(
         &mut self,
         seen: &mut Observation,
         timestamp: i64,
         field: fn(&mut LogOffsets) -> &mut Option<Offset>,
     ) -> Outcome {
-        let answers =
-            offsets::list(&mut self.crew, &seen.topology, offsets::everywhere(&seen.topology, timestamp)).await;
+        let queries = offsets::everywhere(&seen.topology, move |_| timestamp);
+        let answers = offsets::list(&mut self.crew, &seen.topology, queries, offsets::as_consumer).await;
         for listed in answers.values.into_iter().flat_map(|(_, listed)| listed) {
             *field(&mut seen.logs[listed.query.topic][listed.query.partition]) = listed.offset;
         }

@@ -1,25 +1,66 @@
 //! The slow questions, which together make a `Survey`.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::crew::Crew;
+use tokio::time::Instant;
+
+use super::crew::{Crew, Job};
 use super::denials::{CLUSTER, Denials};
-use super::offsets::{self, Query};
-use super::{configs, log_dirs};
+use super::offsets::{self, EARLIEST, EARLIEST_LOCAL, LATEST, Listed, Share};
+use super::{Poller, configs, log_dirs};
 use crate::config::ClusterSettings;
-use crate::kafka::Dialer;
-use crate::model::{BrokerId, Collector, Density, Name, Offset, Outcome, Survey, TopicSettings, Topology};
+use crate::kafka::{Dialer, Link};
+use crate::model::{Collector, Finding, Name, Offset, Outcome, Stability, Survey, Topic, Topology};
+
+/// Once a minute by default.
+const POLLS_PER_SURVEY: u32 = 6;
+/// A large cluster is surveyed at most one twentieth of the time.
+const REST_FACTOR: u32 = 20;
 
 pub struct Surveyor {
     crew: Crew,
-    /// By topic, with the id that it had then.
-    known: HashMap<Name, (Option<u128>, TopicSettings)>,
-    /// Picks the broker that is asked for what any broker can answer. It moves on when that fails.
-    turn: usize,
+    period: Duration,
+    due: Instant,
+    last_took: Duration,
+    /// The topics whose settings have been read.
+    known: HashMap<Name, Known>,
     denied_topics: Denials,
     denied_broker_config: Denials,
     denied_log_dirs: Denials,
+}
+
+struct Known {
+    id: Option<u128>,
+    is_tiered: bool,
+}
+
+impl Poller for Surveyor {
+    /// Between surveys it reads only the settings of new topics.
+    async fn poll(&mut self, topology: Arc<Topology>) -> Option<Finding> {
+        let (began, is_due) = (Instant::now(), Instant::now() >= self.due);
+        let is_new = |topic: &Topic| self.known.get(&topic.name).is_none_or(|known| known.id != topic.id);
+        let is_wanted = |topic: &Topic| (is_due || is_new(topic)) && self.denied_topics.allows(&topic.name);
+        let wanted: Vec<_> = (0..topology.topics.len()).filter(|&index| is_wanted(&topology.topics[index])).collect();
+        if topology.brokers.is_empty() || (!is_due && wanted.is_empty()) {
+            return None;
+        }
+        self.crew.follow(&topology.brokers);
+        let mut survey = Survey { topology, is_whole: is_due, ..Survey::default() };
+        self.read_settings(&mut survey, wanted).await;
+        if is_due {
+            self.known.retain(|name, _| survey.topology.topic(name).is_some());
+            self.read_offsets_retention(&mut survey).await;
+            self.read_disks(&mut survey).await;
+            self.read_partitions(&mut survey).await;
+            // One slow survey is a sick broker, and no reason to look away for longer.
+            let usual = std::mem::replace(&mut self.last_took, began.elapsed()).min(self.last_took);
+            let half_a_turn = self.period / POLLS_PER_SURVEY / 2;
+            self.due = began + (usual * REST_FACTOR).clamp(self.period, self.period * 5) - half_a_turn;
+        }
+        Some(Finding::Survey(survey))
+    }
 }
 
 impl Surveyor {
@@ -27,63 +68,34 @@ impl Surveyor {
         let denials = || Denials::new(settings.poll.interval);
         Self {
             crew: Crew::new(dialer, settings.poll.interval),
+            period: settings.poll.interval * POLLS_PER_SURVEY,
+            due: Instant::now(),
+            last_took: Duration::ZERO,
             known: HashMap::new(),
-            turn: 0,
             denied_topics: denials(),
             denied_broker_config: denials(),
             denied_log_dirs: denials(),
         }
     }
 
-    pub async fn survey(&mut self, topology: Arc<Topology>) -> Survey {
-        self.known.retain(|name, _| topology.topic(name).is_some());
-        let mut survey = self.read_settings(topology, |_, _| true).await;
-        self.read_offsets_retention(&mut survey).await;
-        self.read_disks(&mut survey).await;
-        self.measure_densities(&mut survey).await;
-        survey
-    }
-
-    /// Between surveys: the settings of the topics that have none yet, if there are any.
-    pub async fn catch_up(&mut self, topology: Arc<Topology>) -> Option<Survey> {
-        let mut is_needed = false;
-        let survey = self
-            .read_settings(topology, |known_id, id| {
-                is_needed |= known_id != Some(id);
-                known_id != Some(id)
-            })
-            .await;
-        is_needed.then_some(survey)
-    }
-
-    async fn read_settings(
-        &mut self,
-        topology: Arc<Topology>,
-        mut is_wanted: impl FnMut(Option<Option<u128>>, Option<u128>) -> bool,
-    ) -> Survey {
-        self.crew.follow(&topology.brokers);
-        let wanted = topology.topics.iter().enumerate().filter(|(_, topic)| {
-            self.denied_topics.allows(&topic.name)
-                && is_wanted(self.known.get(&topic.name).map(|known| known.0), topic.id)
-        });
-        let wanted: Vec<_> = wanted.map(|(index, _)| index).collect();
-        let share = self
-            .any_broker(&topology)
-            .filter(|_| !wanted.is_empty())
-            .map(|broker| (broker, (topology.clone(), wanted)));
+    async fn read_settings(&mut self, survey: &mut Survey, wanted: Vec<usize>) {
+        let broker = self.crew.anyone().filter(|_| !wanted.is_empty());
+        let share = broker.map(|broker| (broker, (survey.topology.clone(), wanted)));
         let mut answers = self.crew.ask(share, configs::of_topics).await;
-        self.turn += usize::from(answers.outcome != Outcome::Success);
-        let collectors = vec![(Collector::TopicConfigs, self.denied_topics.settle(&mut answers))];
-        let settings: Vec<_> = answers.values.into_iter().flat_map(|(_, settings)| settings).collect();
-        for &(topic, settings) in &settings {
-            self.known.insert(topology.topics[topic].name.clone(), (topology.topics[topic].id, settings));
+        if answers.outcome != Outcome::Success {
+            self.crew.pass_the_turn();
         }
-        Survey { topology, settings, collectors, ..Survey::default() }
+        survey.collectors.push((Collector::TopicConfigs, self.denied_topics.settle(&mut answers)));
+        survey.settings = answers.values.into_iter().flat_map(|(_, settings)| settings).collect();
+        for (index, settings) in &survey.settings {
+            let topic = &survey.topology.topics[*index];
+            self.known.insert(topic.name.clone(), Known { id: topic.id, is_tiered: settings.tiered });
+        }
     }
 
     /// Has no collector: without it, Kafka's default is assumed.
     async fn read_offsets_retention(&mut self, survey: &mut Survey) {
-        let broker = self.any_broker(&survey.topology).filter(|_| self.denied_broker_config.allows(CLUSTER));
+        let broker = self.crew.anyone().filter(|_| self.denied_broker_config.allows(CLUSTER));
         let mut answers = self.crew.ask(broker.map(|broker| (broker, broker)), configs::offsets_retention).await;
         self.denied_broker_config.settle(&mut answers);
         survey.offsets_retention = answers.values.pop().and_then(|(_, retention)| retention);
@@ -97,45 +109,52 @@ impl Surveyor {
         survey.disks = answers.values.into_iter().filter_map(|(broker, dirs)| Some((broker, dirs?))).collect();
     }
 
-    /// Pairs the leaders' sizes with offsets read at the same time: a deletion in between would skew the ratio.
-    async fn measure_densities(&mut self, survey: &mut Survey) {
+    /// Reads offsets of its own: a deletion since the last poll would skew their ratio to the sizes, and a last stable
+    /// offset shows an open transaction only if it is below an end that was read before it.
+    async fn read_partitions(&mut self, survey: &mut Survey) {
         let topology = &survey.topology;
-        let mut sizes = BTreeMap::new();
+        let is_tiered =
+            |topic: usize| self.known.get(&topology.topics[topic].name).is_some_and(|known| known.is_tiered);
+        let on_disk = |topic| if is_tiered(topic) { EARLIEST_LOCAL } else { EARLIEST };
+        let (starts, _) = read_all(&mut self.crew, topology, on_disk, offsets::as_consumer).await;
+        let (ends, _) = read_all(&mut self.crew, topology, |_| LATEST, offsets::as_consumer).await;
+        let (stable, outcome) = read_all(&mut self.crew, topology, |_| LATEST, offsets::as_committed_reader).await;
+        survey.collectors.push((Collector::Transactions, outcome));
+
+        survey.partitions = offsets::table(topology);
+        let offsets = ends.iter().flatten().zip(stable.iter().flatten());
+        for (surveyed, (&end, &stable)) in survey.partitions.iter_mut().flatten().zip(offsets) {
+            if let Some((end, stable)) = end.zip(stable) {
+                surveyed.stability = if stable < end { Stability::OpenAt(stable) } else { Stability::Stable };
+            }
+        }
         for (broker, dirs) in &survey.disks {
             for replica in dirs.iter().flat_map(|dir| &dir.replicas) {
-                let topic = &topology.topics[replica.topic];
-                if let Some((_, settings)) = self.known.get(&topic.name)
-                    && settings.retention.bytes.is_some()
-                    && topic.partitions[replica.partition].leader == Some(*broker)
+                let (topic, partition) = (replica.topic, replica.partition);
+                if topology.topics[topic].partitions[partition].leader == Some(*broker)
+                    && let Some((start, end)) = starts[topic][partition].zip(ends[topic][partition])
+                    && end > start
+                    && replica.bytes > 0
                 {
-                    sizes.insert((replica.topic, replica.partition), (replica.bytes, settings.tiered));
+                    let density = replica.bytes as f32 / (end - start) as f32;
+                    survey.partitions[topic][partition].bytes_per_offset = Some(density);
                 }
             }
         }
-        let mut read = async |timestamp: fn(bool) -> i64| -> HashMap<_, Offset> {
-            let queries = sizes.iter().map(|(&(topic, partition), &(_, tiered))| Query {
-                topic,
-                partition,
-                timestamp: timestamp(tiered),
-            });
-            let queries: Vec<_> = queries.collect();
-            let listed = offsets::list(&mut self.crew, topology, queries.into_iter())
-                .await
-                .values
-                .into_iter()
-                .flat_map(|(_, listed)| listed);
-            listed.filter_map(|listed| Some(((listed.query.topic, listed.query.partition), listed.offset?))).collect()
-        };
-        let starts = read(|tiered| if tiered { offsets::EARLIEST_LOCAL } else { offsets::EARLIEST }).await;
-        let ends = read(|_| offsets::LATEST).await;
-        let densities = sizes.iter().filter_map(|(place, &(bytes, _))| {
-            let offsets = Some(ends.get(place)? - starts.get(place)?).filter(|&offsets| offsets > 0 && bytes > 0)?;
-            Some(Density { topic: place.0, partition: place.1, bytes_per_offset: bytes as f64 / offsets as f64 })
-        });
-        survey.densities = densities.collect();
     }
+}
 
-    fn any_broker(&self, topology: &Topology) -> Option<BrokerId> {
-        Some(topology.brokers[self.turn.checked_rem(topology.brokers.len())?].id)
+/// By topic and partition.
+async fn read_all(
+    crew: &mut Crew,
+    topology: &Arc<Topology>,
+    timestamp: impl Fn(usize) -> i64,
+    job: fn(&mut Link, Share) -> Job<'_, Vec<Listed>>,
+) -> (Vec<Vec<Option<Offset>>>, Outcome) {
+    let answers = offsets::list(crew, topology, offsets::everywhere(topology, timestamp), job).await;
+    let mut table = offsets::table(topology);
+    for listed in answers.values.into_iter().flat_map(|(_, listed)| listed) {
+        table[listed.query.topic][listed.query.partition] = listed.offset;
     }
+    (table, answers.outcome)
 }

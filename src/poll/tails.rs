@@ -7,7 +7,7 @@ use kafka_protocol::messages::FetchRequest;
 use kafka_protocol::messages::fetch_request::{FetchPartition, FetchTopic};
 
 use super::crew::Job;
-use super::offsets::topic_name;
+use super::offsets::{READ_COMMITTED, topic_name};
 use super::problem::{Partial, Problem};
 use crate::kafka::{BatchHeader, Link, batch_headers};
 use crate::model::{Offset, Question, Tail, Topology};
@@ -16,7 +16,6 @@ use crate::model::{Offset, Question, Tail, Topology};
 const BYTES_PER_PARTITION: i32 = 20_000;
 /// A batch that is too large comes only to the first partition of a request, so those take one each.
 const MAX_REQUESTS: usize = 5;
-const READ_COMMITTED: i8 = 1;
 
 type Asked = Question<Range<Offset>>;
 

@@ -1,14 +1,17 @@
 //! Long scenarios on real Kafka, each on a cluster of its own. `scripts/test --full` runs them.
 
 mod crashes;
+mod elections;
 mod frozen;
 mod overtaken;
+mod replication;
 mod tiered;
+mod vitals;
 
 use std::path::Path;
 
 use anyhow::Result;
-use lagwatch_lab::{Kafka, Watcher};
+use lagwatch_lab::{Kafka, Metrics, Watcher};
 
 fn binary() -> &'static Path {
     Path::new(env!("CARGO_BIN_EXE_lagwatch"))
@@ -17,4 +20,15 @@ fn binary() -> &'static Path {
 /// Watches the topics and groups whose names start with `prefix`, each second. `more` is top-level YAML.
 fn watch(kafka: &Kafka, prefix: &str, more: &str) -> Result<Watcher> {
     Watcher::start(binary(), Some(&format!("{}{more}", kafka.watching(prefix))), &[])
+}
+
+/// Each cluster condition that holds, with its broker if it has one. Those about the test machine's disk are left out.
+fn conditions(metrics: &Metrics) -> Vec<String> {
+    let held = metrics.select("cluster_condition", &[]).into_iter().map(|sample| {
+        let broker = sample.labels.get("broker").map(|broker| format!(" {broker}"));
+        sample.labels["condition"].clone() + &broker.unwrap_or_default()
+    });
+    let mut held: Vec<_> = held.filter(|held| !held.starts_with("disk_filling")).collect();
+    held.sort();
+    held
 }

@@ -62,7 +62,7 @@ impl Watch {
                 (asked, tail)
             });
             let (stamps, tails) = (stamps.collect(), tails.collect());
-            let answers = Answers { topology: questions.topology, stamps, tails, collectors: Vec::new() };
+            let answers = Answers { topology: questions.topology, stamps, tails, ..Answers::default() };
             tracker.handle(Finding::Answers(answers), now);
         }
 

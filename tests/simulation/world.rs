@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use lagwatch::model::{
-    Broker, Commit, Density, Finding, GroupState, LogOffsets, Member, MemberIdentity, Observation, ObservedGroup,
-    Partition, Retention, Survey, Time, Topic, TopicCommits, TopicSettings, Topology,
+    Broker, Commit, Finding, GroupState, LogOffsets, Member, MemberIdentity, Observation, ObservedGroup, Partition,
+    Retention, Survey, Surveyed, Time, Topic, TopicCommits, TopicSettings, Topology,
 };
 
 use crate::log::{Log, RECORD_BYTES};
@@ -139,11 +139,11 @@ impl World {
     }
 
     fn survey(&self) -> Survey {
-        let density = |partition| Density { topic: 0, partition, bytes_per_offset: RECORD_BYTES as f64 };
+        let partition = Surveyed { bytes_per_offset: Some(RECORD_BYTES as f32), ..Surveyed::default() };
         Survey {
             topology: self.topology.clone(),
             settings: vec![(0, TopicSettings { retention: self.retention, ..TopicSettings::default() })],
-            densities: (0..self.logs.len()).map(density).collect(),
+            partitions: vec![vec![partition; self.logs.len()]],
             ..Survey::default()
         }
     }

@@ -1,6 +1,7 @@
 //! The demo: incidents on a real cluster, beside healthy groups that must stay quiet.
 
 mod falling_behind;
+mod flapping_isr;
 mod overtaken;
 mod stage;
 mod stopped_broker;
@@ -18,6 +19,7 @@ const INCIDENTS: &[(&str, Incident)] = &[
     ("Falling behind", falling_behind::play),
     ("Overtaken", overtaken::play),
     ("A stopped broker", stopped_broker::play),
+    ("Flapping ISR", flapping_isr::play),
 ];
 
 #[derive(Args)]

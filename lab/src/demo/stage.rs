@@ -32,7 +32,7 @@ impl Stage {
     pub fn set(lagwatch: &Path) -> Result<Self> {
         let began = Instant::now();
         println!("Starting Apache Kafka: three brokers and a controller. This takes about half a minute.");
-        let kafka = Kafka::start(Spec::default())?;
+        let kafka = Kafka::start(Spec::default().proxied())?;
         println!("Starting lagwatch, Prometheus and Alertmanager.");
         let config = format!(
             "clusters: [{{name: demo, bootstrap: '{}'}}]\n{}",

@@ -1,6 +1,7 @@
 //! A real Apache Kafka cluster: brokers numbered from 1, and a controller of its own.
 
 mod jars;
+mod network;
 mod spec;
 pub mod tiered;
 
@@ -11,11 +12,15 @@ use std::process::Command;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, bail};
+use serde_json::json;
 
+use self::network::Network;
+pub use self::network::Route;
 pub use self::spec::Spec;
 use crate::process::{Process, Scratch, Signal, output_of};
+use crate::proxy::Proxy;
+use crate::wait;
 use crate::workload::Client;
-use crate::{ports, wait};
 
 pub const CONTROLLER: i32 = 0;
 /// Quick to start and light on CPU, at the cost of peak speed.
@@ -26,8 +31,7 @@ const READY: &str = "Kafka Server started";
 pub struct Kafka {
     spec: Spec,
     classpath: String,
-    /// By node.
-    ports: Vec<u16>,
+    network: Network,
     running: Mutex<BTreeMap<i32, Process>>,
     folder: Scratch,
 }
@@ -42,10 +46,9 @@ impl Kafka {
 
     /// A cluster that has its addresses and disks, and no node running yet.
     pub fn prepare(spec: Spec) -> Result<Self> {
-        let ports = (0..=spec.brokers).map(|_| ports::claim()).collect::<Result<_>>()?;
         let kafka = Self {
             classpath: jars::classpath(spec.version)?,
-            ports,
+            network: Network::new(spec.brokers, spec.is_proxied)?,
             running: Mutex::default(),
             folder: Scratch::new()?,
             spec,
@@ -59,12 +62,27 @@ impl Kafka {
     }
 
     pub fn address(&self, node: i32) -> String {
-        format!("127.0.0.1:{}", self.ports[node as usize])
+        format!("127.0.0.1:{}", self.network.ports[node as usize])
     }
 
     /// Every broker's address, with commas.
     pub fn bootstrap(&self) -> String {
         self.brokers().map(|broker| self.address(broker)).collect::<Vec<_>>().join(",")
+    }
+
+    /// Needs `Spec::proxied`.
+    pub fn proxy(&self, node: i32, route: Route) -> &Proxy {
+        &self.network.proxies[&(node, route)].0
+    }
+
+    pub fn proxied_bootstrap(&self) -> String {
+        let address = |broker| format!("127.0.0.1:{}", self.proxy(broker, Route::Clients).port);
+        self.brokers().map(address).collect::<Vec<_>>().join(",")
+    }
+
+    pub fn disks(&self, node: i32) -> Vec<PathBuf> {
+        let count = if node == CONTROLLER { 1 } else { self.spec.disks };
+        (1..=count).map(|disk| self.file(node, &format!("disk-{disk}"))).collect()
     }
 
     /// lagwatch's YAML for watching, each second, the topics and groups whose names start with `prefix`.
@@ -136,6 +154,15 @@ impl Kafka {
         output_of(command.args(["--bootstrap-server", &self.bootstrap()]).args(arguments))
     }
 
+    /// Starts to move the topic's first partition to these brokers, at this many bytes a second.
+    pub fn reassign(&self, topic: &str, replicas: &[i32], throttle: u32) -> Result<()> {
+        let plan = json!({"version": 1, "partitions": [{"topic": topic, "partition": 0, "replicas": replicas}]});
+        let plan = self.folder.write(&format!("{topic}.json"), plan.to_string())?.display().to_string();
+        let arguments =
+            ["--execute", "--additional", "--reassignment-json-file", &plan, "--throttle", &throttle.to_string()];
+        self.tool("reassign.ReassignPartitionsCommand", &arguments).map(drop)
+    }
+
     pub fn folder(&self) -> &Scratch {
         &self.folder
     }
@@ -143,9 +170,8 @@ impl Kafka {
     fn format(&self) -> Result<()> {
         let cluster_id: String = std::iter::repeat_with(fastrand::alphabetic).take(21).chain(['A']).collect();
         for node in 0..=self.spec.brokers {
-            let data = self.file(node, "data");
-            fs::write(self.file(node, "properties"), self.spec.properties(node, &self.ports, &data))?;
-            if node != CONTROLLER {
+            fs::write(self.file(node, "properties"), self.spec.properties(node, &self.network, &self.disks(node)))?;
+            for data in self.disks(node).into_iter().filter(|_| node != CONTROLLER) {
                 // This is all that the storage tool writes for a broker, and it saves starting a JVM.
                 fs::create_dir(&data)?;
                 fs::write(
@@ -164,6 +190,7 @@ impl Kafka {
     fn java(&self, class: &str, log_level: &str) -> Command {
         let mut command = Command::new("java");
         command.args(JVM_FLAGS).arg(format!("-Dorg.slf4j.simpleLogger.defaultLogLevel={log_level}"));
+        command.args(&self.spec.java_options);
         command.args(["-Dorg.slf4j.simpleLogger.showDateTime=true", "-cp", &self.classpath, class]);
         command
     }

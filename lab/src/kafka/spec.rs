@@ -1,21 +1,34 @@
 //! What kind of cluster to start, and each node's settings.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::fmt::Display;
+use std::path::PathBuf;
 
 use super::CONTROLLER;
+use super::network::Network;
 
 #[derive(Clone, Debug)]
 pub struct Spec {
     pub version: &'static str,
     pub brokers: i32,
+    /// Each broker's log directories.
+    pub disks: usize,
+    pub is_proxied: bool,
+    pub java_options: Vec<String>,
     /// For one node, or for all. Later ones win.
     overrides: Vec<(Option<i32>, String, String)>,
 }
 
 impl Default for Spec {
     fn default() -> Self {
-        Self { version: "4.4.0", brokers: 3, overrides: Vec::new() }
+        Self {
+            version: "4.4.0",
+            brokers: 3,
+            disks: 1,
+            is_proxied: false,
+            java_options: Vec::new(),
+            overrides: Vec::new(),
+        }
     }
 }
 
@@ -41,6 +54,20 @@ impl Spec {
         Self { brokers, ..self }
     }
 
+    pub fn disks(self, disks: usize) -> Self {
+        Self { disks, ..self }
+    }
+
+    /// Puts a proxy on each `Route`.
+    pub fn proxied(self) -> Self {
+        Self { is_proxied: true, ..self }
+    }
+
+    pub fn java_property(mut self, key: &str, value: impl Display) -> Self {
+        self.java_options.push(format!("-D{key}={value}"));
+        self
+    }
+
     /// A setting for every node, the controller included.
     pub fn set(mut self, key: &str, value: impl ToString) -> Self {
         self.overrides.push((None, key.to_owned(), value.to_string()));
@@ -52,22 +79,20 @@ impl Spec {
         self
     }
 
-    /// `ports` is indexed by node.
-    pub(super) fn properties(&self, node: i32, ports: &[u16], data: &Path) -> String {
+    pub(super) fn properties(&self, node: i32, network: &Network, disks: &[PathBuf]) -> String {
         let mut settings: BTreeMap<_, _> =
             SMALL_AND_QUICK.iter().map(|&(key, value)| (key, value.to_owned())).collect();
-        let (role, listener) = if node == CONTROLLER { ("controller", "CONTROLLER") } else { ("broker", "PLAINTEXT") };
+        let role = if node == CONTROLLER { "controller" } else { "broker" };
         let copies = self.brokers.min(3).to_string();
         settings.extend([
             ("node.id", node.to_string()),
             ("process.roles", role.to_owned()),
-            ("listeners", format!("{listener}://127.0.0.1:{}", ports[node as usize])),
-            ("controller.quorum.voters", format!("{CONTROLLER}@127.0.0.1:{}", ports[CONTROLLER as usize])),
-            ("log.dirs", data.display().to_string()),
+            ("log.dirs", disks.iter().map(|disk| disk.display().to_string()).collect::<Vec<_>>().join(",")),
             ("offsets.topic.replication.factor", copies.clone()),
             ("transaction.state.log.replication.factor", copies.clone()),
             ("share.coordinator.state.topic.replication.factor", copies),
         ]);
+        settings.extend(network.settings(node));
         let overrides = self.overrides.iter().filter(|(only, ..)| only.is_none_or(|only| only == node));
         settings.extend(overrides.map(|(_, key, value)| (key.as_str(), value.clone())));
         settings.iter().map(|(key, value)| format!("{key}={value}\n")).collect()

@@ -69,6 +69,17 @@ impl Client {
         })))
     }
 
+    /// Writes a record, waits for its answer, and writes the next. It costs a topic with `compression.type=gzip` a lot.
+    pub fn spawn_heavy_producer(&self, topic: &str) -> Result<Producer> {
+        let producer: BaseProducer = self.config().set("acks", "1").set("linger.ms", "0").create()?;
+        let payload = std::iter::repeat_with(|| fastrand::u8(0..4)).take(200_000).collect();
+        let records = Records { payload, ..Records::to(topic, 0..1) };
+        Ok(Producer(Background::spawn(0, move |_| {
+            let _ = producer.send(records.record(0));
+            let _ = producer.flush(TIMEOUT);
+        })))
+    }
+
     fn produce_with(&self, records: &Records, timestamps: impl Iterator<Item = Option<i64>>) -> Result<()> {
         let ends = || {
             records

@@ -1,50 +1,80 @@
 //! Counts of partitions and replicas in one view, by broker and by topic.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::isr::IsrWatch;
+use super::moves::Moves;
+use super::suspects::Pair;
+use crate::analysis::logs::Logs;
 use crate::model::{BrokerId, BrokerStatus, Topic, TopicReport, Topology};
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Census {
     pub brokers: BTreeMap<BrokerId, BrokerStatus>,
     pub topics: Arc<[TopicReport]>,
+    /// Who is out of sync with whom.
+    pub pairs: BTreeSet<Pair>,
 }
 
 impl Census {
-    pub fn take(topology: &Topology, isr: &IsrWatch) -> Self {
-        let mut brokers: BTreeMap<_, _> =
-            topology.replica_holders.iter().map(|&id| (id, BrokerStatus::default())).collect();
+    pub fn take(topology: &Topology, moves: &Moves, logs: &Logs) -> Self {
+        let mut census = Self::default();
+        census.brokers.extend(topology.replica_holders.iter().map(|&id| (id, BrokerStatus::default())));
         for broker in &topology.brokers {
-            brokers.entry(broker.id).or_default().up = true;
+            census.brokers.entry(broker.id).or_default().up = true;
         }
-        let topics = topology.topics.iter().map(|topic| count(topic, isr, &mut brokers)).collect();
-        Self { brokers, topics }
+        census.topics =
+            topology.topics.iter().map(|topic| census.count(topic, moves, logs.min_isr(&topic.name))).collect();
+        census.measure_skew();
+        census
     }
-}
 
-fn count(topic: &Topic, isr: &IsrWatch, brokers: &mut BTreeMap<BrokerId, BrokerStatus>) -> TopicReport {
-    let mut report = TopicReport { name: topic.name.clone(), ..TopicReport::default() };
-    for (number, partition) in (0..).zip(&topic.partitions) {
-        let mut under_replicated = false;
-        for &replica in &partition.replicas {
-            let out_of_sync = !partition.isr.contains(&replica) && !isr.is_being_added(&topic.name, number, replica);
-            let status = brokers.entry(replica).or_default();
-            status.replicas += 1;
-            status.out_of_sync_replicas += u32::from(out_of_sync);
-            under_replicated |= out_of_sync;
-        }
-        report.partitions += 1;
-        report.under_replicated += u32::from(under_replicated);
-        match partition.leader {
-            Some(leader) => {
-                let status = brokers.entry(leader).or_default();
-                status.leader_partitions += 1;
-                status.under_replicated_partitions += u32::from(under_replicated);
+    fn count(&mut self, topic: &Topic, moves: &Moves, min_isr: Option<u32>) -> TopicReport {
+        let partitions = topic.partitions.len() as u32;
+        let mut report =
+            TopicReport { name: topic.name.clone(), partitions, under_min_isr: Some(0), ..TopicReport::default() };
+        for (number, partition) in topic.partitions.iter().enumerate() {
+            partition.replicas.iter().for_each(|&replica| self.brokers.entry(replica).or_default().replicas += 1);
+            let mut missing = 0;
+            for follower in partition.outsiders().filter(|replica| !moves.adding(&topic.name, number).contains(replica))
+            {
+                let status = self.brokers.entry(follower).or_default();
+                status.out_of_sync_replicas += 1;
+                missing += 1;
+                // A live replica of a partition without a leader has nobody to follow, and is not to blame.
+                if partition.leader.is_some() || !status.up {
+                    self.pairs.insert(Pair { leader: partition.leader, follower });
+                }
             }
-            None => report.offline += 1,
+            report.under_replicated += u32::from(missing > 0);
+            let Some(leader) = partition.leader else {
+                report.offline += 1;
+                continue;
+            };
+            let status = self.brokers.entry(leader).or_default();
+            status.leader_partitions += 1;
+            status.non_preferred += u32::from(partition.replicas.first() != Some(&leader));
+            if missing > 0 {
+                status.under_replicated_partitions += 1;
+                let in_sync = partition.isr.len() as u32;
+                report.on_last_replica += u32::from(in_sync == 1 && missing >= 2);
+                report.under_min_isr =
+                    report.under_min_isr.zip(min_isr).map(|(count, min)| count + u32::from(in_sync < min));
+            }
+        }
+        report
+    }
+
+    fn measure_skew(&mut self) {
+        let live = || self.brokers.values().filter(|status| status.up);
+        let mean = |count: fn(&BrokerStatus) -> u32| {
+            live().map(|status| f64::from(count(status))).sum::<f64>() / live().count() as f64
+        };
+        let (leaders, replicas) = (mean(|status| status.leader_partitions), mean(|status| status.replicas));
+        let skew = |own: u32, mean: f64| (mean > 0.0).then(|| f64::from(own) / mean - 1.0);
+        for status in self.brokers.values_mut().filter(|status| status.up) {
+            status.leader_skew = skew(status.leader_partitions, leaders);
+            status.replica_skew = skew(status.replicas, replicas);
         }
     }
-    report
 }

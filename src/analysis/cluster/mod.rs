@@ -1,7 +1,15 @@
-//! Brokers and replicas.
+//! Brokers, their replicas and their controller.
 
 mod census;
-mod isr;
+mod changes;
+mod control;
+mod delays;
+mod disks;
+mod moves;
+mod roster;
+mod suspects;
+mod unclean;
+mod verdicts;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -9,58 +17,109 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use self::census::Census;
-use self::isr::IsrWatch;
+use self::changes::Views;
+use self::control::Control;
+use self::delays::Delays;
+use self::disks::Disks;
+use self::moves::Moves;
+use self::roster::Roster;
+use self::suspects::{Charge, Suspects};
+use self::unclean::Unclean;
 use super::context::Context;
 use super::latch::Latches;
+use super::logs::Logs;
 use crate::model::{
-    Broker, BrokerId, BrokerReport, ClusterCondition, ClusterVerdict, Detail, IsrCounters, Report, Severity, Subject,
-    Topology,
+    BrokerId, BrokerReport, ClusterCondition, ClusterVerdict, Detail, LogReport, Reading, Reassignment, Report,
+    Subject, Survey, Time, Topology, UncleanElection, Written,
 };
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Cluster {
-    brokers: BTreeMap<BrokerId, BrokerHistory>,
+    roster: Roster,
+    latches: Latches<(ClusterCondition, Subject)>,
+    suspects: Suspects,
+    moves: Moves,
+    disks: Disks,
+    unclean: Unclean,
     #[serde(skip)]
-    isr: IsrWatch,
+    views: Views,
     /// Absent while the cluster is unreachable.
     #[serde(skip)]
     census: Option<Census>,
-    latches: Latches<(ClusterCondition, Subject)>,
-}
-
-#[derive(Debug, Default, Serialize, Deserialize)]
-struct BrokerHistory {
-    registration: Option<Broker>,
-    up: bool,
-    isr_changes: IsrCounters,
+    #[serde(skip)]
+    charges: BTreeMap<BrokerId, Charge>,
+    #[serde(skip)]
+    follower_lag: BTreeMap<BrokerId, u64>,
+    #[serde(skip)]
+    delays: Delays,
+    #[serde(skip)]
+    control: Control,
 }
 
 impl Cluster {
-    pub fn handle_topology(&mut self, topology: Arc<Topology>, context: &mut Context<'_>) {
-        self.follow_brokers(&topology, context);
-        for change in self.isr.compare(&topology) {
-            for (id, history) in &mut self.brokers {
-                change.count(*id, &mut history.isr_changes);
-            }
-            context.emit(change.into_event());
-        }
-        let census = Census::take(&topology, &self.isr);
+    pub fn handle_topology(&mut self, view: Arc<Topology>, logs: &Logs, context: &mut Context<'_>) {
+        let Some(changes) = self.views.compare(&view, &mut self.moves) else {
+            return self.observe(ClusterCondition::ClusterUnreachable, Subject::Cluster, Some(false), context);
+        };
+        self.moves.follow(&view, context);
+        let census = Census::take(&view, &self.moves, logs);
+        self.roster.follow(&view, &census, context);
+        changes.record(&mut self.roster, context);
 
-        self.observe(ClusterCondition::ClusterUnreachable, Subject::Cluster, false, context);
-        let offline = census.topics.iter().any(|topic| topic.offline > 0);
-        self.observe(ClusterCondition::PartitionsOffline, Subject::Cluster, offline, context);
-        for (&id, status) in &census.brokers {
-            self.observe(ClusterCondition::BrokerDown, Subject::Broker(id), !status.up, context);
-            let behind = status.out_of_sync_replicas > 0;
-            self.observe(ClusterCondition::PartitionsUnderReplicated, Subject::Broker(id), behind, context);
-        }
-        self.latches.retain(|(_, subject)| !matches!(subject, Subject::Broker(id) if !census.brokers.contains_key(id)));
+        let (memory, now) = (context.settings.cluster_policy.flapping.within, context.now);
+        self.suspects.update(&census.pairs, |broker| view.broker(broker).is_some(), memory, now);
+        self.charges = self.suspects.charges();
+        self.control.forget_silent(context.settings.poll.isr_interval, now);
+        self.unclean.age(now);
+        self.judge(&census, context);
         self.census = Some(census);
     }
 
     pub fn handle_unreachable(&mut self, context: &Context<'_>) {
         self.census = None;
-        self.observe(ClusterCondition::ClusterUnreachable, Subject::Cluster, true, context);
+        self.observe(ClusterCondition::ClusterUnreachable, Subject::Cluster, Some(true), context);
+    }
+
+    pub fn handle_logs(&mut self, logs: &[LogReport], by_leader: BTreeMap<BrokerId, Written>, context: &Context<'_>) {
+        by_leader.into_iter().for_each(|(leader, written)| self.roster.totals(leader).written.add(written));
+        self.judge_transactions(logs, context);
+    }
+
+    pub fn handle_survey(&mut self, survey: &Survey, context: &Context<'_>) {
+        if survey.is_whole {
+            self.disks.learn(survey, context.settings.cluster_policy.disk_filling, context.now);
+            self.moves.measure(survey, context.now);
+        }
+    }
+
+    /// `topology` is the view by which it was asked for.
+    pub fn handle_reading(&mut self, reading: Reading, topology: &Topology, context: &Context<'_>) {
+        match reading {
+            Reading::Probe(probe) => {
+                self.delays.record(probe);
+                self.control.record_offset(probe.broker, probe.metadata_offset, topology, context.now);
+            }
+            Reading::FollowerLag(lags) => self.follower_lag = lags,
+            Reading::Quorum(answer) => self.control.record_quorum(answer, context.now),
+            Reading::Fenced(brokers) => self.control.fenced = brokers,
+            Reading::Reassignments(listed) => {
+                for Reassignment { topic, partition, adding } in listed {
+                    // The latest view decides, since a move that was listed may have ended.
+                    let name = &topology.topics[topic].name;
+                    let outsiders =
+                        self.views.baseline.partition(name, partition).into_iter().flat_map(|now| now.outsiders());
+                    outsiders
+                        .filter(|broker| adding.contains(broker))
+                        .for_each(|broker| self.moves.add(name, partition, broker));
+                }
+            }
+        }
+    }
+
+    pub fn handle_unclean_election(&mut self, election: UncleanElection, context: &mut Context<'_>) {
+        self.unclean.count(&election, context.now);
+        self.observe(ClusterCondition::UncleanElection, Subject::Cluster, Some(true), context);
+        context.emit(Detail::UncleanElection(election));
     }
 
     /// Whether a verdict was reached or lifted since the last call.
@@ -68,15 +127,13 @@ impl Cluster {
         std::mem::take(&mut self.latches.changed)
     }
 
-    pub fn report(&self, report: &mut Report) {
-        let broker = |(&id, history): (&BrokerId, &BrokerHistory)| BrokerReport {
-            id,
-            registration: history.registration.clone(),
-            status: self.census.as_ref().and_then(|census| census.brokers.get(&id).copied()),
-            isr_changes: history.isr_changes,
-        };
-        report.brokers = self.brokers.iter().map(broker).collect();
-        report.topics = self.census.as_ref().map(|census| census.topics.clone()).unwrap_or_default();
+    pub fn report(&self, report: &mut Report, now: Time) {
+        let census = self.census.as_ref();
+        report.brokers = self.roster.reports(census, now).map(|broker| self.complete(broker)).collect();
+        report.topics = census.map(|census| census.topics.clone()).unwrap_or_default();
+        report.control = census.map(|_| self.control.report(&self.views.baseline)).unwrap_or_default();
+        report.reassignments = census.map(|_| self.moves.report());
+        report.unclean = self.unclean.report();
         let verdicts = self.latches.verdicts();
         report.verdicts = verdicts
             .map(|((condition, subject), since)| ClusterVerdict {
@@ -87,29 +144,20 @@ impl Cluster {
             .collect();
     }
 
-    fn observe(&mut self, condition: ClusterCondition, subject: Subject, present: bool, context: &Context<'_>) {
-        let policy = &context.settings.cluster_policy;
-        let hold = if condition.severity() == Severity::Critical { policy.hold_critical } else { policy.hold };
-        self.latches.observe((condition, subject), Some(present), hold, context.now);
-    }
-
-    fn follow_brokers(&mut self, topology: &Topology, context: &mut Context<'_>) {
-        let first_view = self.brokers.is_empty();
-        for id in topology.brokers.iter().map(|broker| broker.id).chain(topology.replica_holders.iter().copied()) {
-            let up = first_view && topology.broker(id).is_some();
-            self.brokers.entry(id).or_insert(BrokerHistory { up, ..BrokerHistory::default() });
+    fn complete(&self, broker: BrokerReport) -> BrokerReport {
+        let (id, charge) = (broker.id, self.charges.get(&broker.id));
+        let is_flapping = self.latches.holds(&(ClusterCondition::IsrFlapping, Subject::Broker(id)));
+        let live = broker.status.filter(|status| status.up);
+        let lag = |out_of_sync| self.follower_lag.get(&id).copied().or((out_of_sync == 0).then_some(0));
+        BrokerReport {
+            follower_lag: live.and_then(|status| lag(status.out_of_sync_replicas)),
+            suspect: charge.filter(|charge| charge.is_current || is_flapping).map(|charge| charge.role),
+            recent_dips: charge.map_or(0, |charge| charge.dips),
+            delay: self.delays.histogram(id),
+            metadata_lag: broker.status.and(self.control.metadata_lag(id)),
+            is_stale: self.control.is_stale(id),
+            disks: live.and(self.disks.of(id)).unwrap_or_default().to_vec(),
+            ..broker
         }
-        self.brokers.retain(|&broker, history| {
-            let registration = topology.broker(broker);
-            match (history.up, registration.is_some()) {
-                (true, false) => context.emit(Detail::BrokerDown { broker }),
-                (false, true) => context.emit(Detail::BrokerUp { broker }),
-                _ => {}
-            }
-            history.up = registration.is_some();
-            history.registration = registration.cloned().or(history.registration.take());
-            // A broker that left with no replicas was retired, not lost.
-            history.up || topology.replica_holders.contains(&broker)
-        });
     }
 }

@@ -107,7 +107,7 @@ impl<'a> Tally<'a> {
         if !may_be_a_marker {
             self.signs.undated |= row.lag_seconds.is_none();
             self.add_wait(cursor, seconds, pace);
-            self.add_stall(cursor, next_record, &row.owner);
+            self.add_stall(cursor, log, next_record, &row.owner);
         }
         let backlog = self.retention.map(|retention| Backlog { log, from, end, retention, moment: self.moment });
         match backlog {
@@ -152,7 +152,7 @@ impl<'a> Tally<'a> {
         cursor.waited(self.moment.now) >= self.limits.overdue_after
     }
 
-    fn add_stall(&mut self, cursor: &Cursor, next_record: i64, owner: &Option<Arc<MemberIdentity>>) {
+    fn add_stall(&mut self, cursor: &Cursor, log: &Log, next_record: i64, owner: &Option<Arc<MemberIdentity>>) {
         let Some(since) = cursor.waiting_since else { return };
         if !self.is_overdue(cursor) {
             self.signs.active = true;
@@ -164,7 +164,12 @@ impl<'a> Tally<'a> {
         let is_longest =
             cursor.owned == signs.stalled && self.report.stall.as_ref().is_none_or(|stall| since < stall.since);
         if is_first_stall || is_longest {
-            self.report.stall = Some(Stall { partition: self.report.partitions.len(), since, owner: owner.clone() });
+            self.report.stall = Some(Stall {
+                partition: self.report.partitions.len(),
+                since,
+                owner: owner.clone(),
+                is_behind_transaction: log.holds_back(next_record),
+            });
         }
         signs.stalled |= cursor.owned;
         signs.stopped |= !cursor.owned;

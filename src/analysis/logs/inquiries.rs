@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::history::Moment;
 use super::{Log, Logs};
-use crate::model::{Answers, BrokerId, Question, Questions, StampQuery, Topology};
+use crate::model::{Answers, BrokerId, EpochEnd, Question, Questions, StampQuery, Topology};
 
 /// A broker's handler thread does the lookups of one request in turn, and each can read from a cold disk.
 const PER_BROKER: usize = 100;
@@ -16,6 +16,7 @@ pub struct Inquiries {
     topology: Arc<Topology>,
     /// Topic indices and partitions, by leader.
     waiting: BTreeMap<BrokerId, VecDeque<(usize, usize)>>,
+    epochs: Vec<Question<EpochEnd>>,
     outstanding: bool,
     asked: bool,
 }
@@ -38,7 +39,12 @@ impl Inquiries {
             }
         }
         (self.topology, self.waiting) = (topology.clone(), waiting);
+        self.epochs = logs.epoch_questions(topology);
         self.asked = self.outstanding;
+    }
+
+    pub fn has_leaders_to_verify(&self) -> bool {
+        !self.epochs.is_empty()
     }
 
     pub fn asked_since_refill(&self) -> bool {
@@ -49,7 +55,8 @@ impl Inquiries {
         if self.outstanding {
             return None;
         }
-        let mut questions = Questions { topology: self.topology.clone(), ..Questions::default() };
+        let epochs = std::mem::take(&mut self.epochs);
+        let mut questions = Questions { topology: self.topology.clone(), epochs, ..Questions::default() };
         for queue in self.waiting.values_mut() {
             let full = questions.stamps.len() + questions.tails.len() + PER_BROKER;
             while questions.stamps.len() + questions.tails.len() < full
@@ -68,7 +75,7 @@ impl Inquiries {
         // A poll that ends while a round is out lists its partitions a second time.
         one_each(&mut questions.stamps);
         one_each(&mut questions.tails);
-        self.outstanding = !questions.stamps.is_empty() || !questions.tails.is_empty();
+        self.outstanding = !questions.stamps.is_empty() || !questions.tails.is_empty() || !questions.epochs.is_empty();
         self.asked |= !questions.stamps.is_empty();
         self.outstanding.then_some(questions)
     }

@@ -1,11 +1,12 @@
 //! One partition's start and end.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::history::{History, Moment, Reader};
-use crate::model::{LogOffsets, Offset, Time};
+use crate::model::{EpochEnd, LogOffsets, Offset, Stability, Surveyed, Time};
 
 /// Over how many polls the rate of writing is smoothed.
 const RATE_POLLS: f32 = 30.0;
@@ -18,6 +19,9 @@ pub struct Log {
     recent: (f32, f32),
     pub bytes_per_offset: Option<f32>,
     pub history: Option<Box<History>>,
+    /// The end under an earlier leader, until the present one has shown that it has all of that.
+    pub unverified: Option<Box<EpochEnd>>,
+    open_transaction: Option<Box<OpenTransaction>>,
     #[serde(skip)]
     doubted: bool,
     /// As read by the latest poll.
@@ -30,6 +34,13 @@ struct Sighting {
     end: Offset,
     leader_epoch: Option<i32>,
     time: Time,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct OpenTransaction {
+    offset: Offset,
+    first_seen: Time,
+    last_seen: Time,
 }
 
 pub enum Movement {
@@ -53,6 +64,9 @@ impl Log {
             return Movement::Grew(0);
         }
         self.believed = Some(new);
+        if let Some(epoch) = old.leader_epoch.filter(|_| leader_epoch > old.leader_epoch) {
+            self.unverified.get_or_insert_with(|| Box::new(EpochEnd { epoch, end: old.end }));
+        }
         if end < old.end {
             (self.truncated_at, self.history) = (Some(moment.now), None);
             return Movement::Truncated { from_offset: old.end, to_offset: end };
@@ -64,6 +78,30 @@ impl Log {
             history.arrivals.record(end, moment.now);
         }
         Movement::Grew(written)
+    }
+
+    /// What the survey could not read keeps its last value.
+    pub fn learn(&mut self, surveyed: Surveyed, now: Time) {
+        self.bytes_per_offset = surveyed.bytes_per_offset.or(self.bytes_per_offset);
+        match (surveyed.stability, &mut self.open_transaction) {
+            (Stability::Unknown, _) => {}
+            (Stability::Stable, open) => *open = None,
+            (Stability::OpenAt(offset), Some(open)) if open.offset == offset => open.last_seen = now,
+            (Stability::OpenAt(offset), open) => {
+                *open = Some(Box::new(OpenTransaction { offset, first_seen: now, last_seen: now }));
+            }
+        }
+    }
+
+    /// A lower bound on how long the last stable offset has stood behind the end.
+    pub fn held_for(&self) -> Duration {
+        self.open_transaction.as_ref().map_or(Duration::ZERO, |open| open.last_seen - open.first_seen)
+    }
+
+    /// Whether a reader of committed records can get no further than this offset, but for a marker.
+    pub fn holds_back(&self, offset: Offset) -> bool {
+        let is_at = |open: &OpenTransaction| (open.offset - 1..=open.offset).contains(&offset);
+        self.open_transaction.as_deref().is_some_and(is_at) && !self.held_for().is_zero()
     }
 
     /// Every group must say at each poll where it is, or what it needs is forgotten.

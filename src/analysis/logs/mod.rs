@@ -1,6 +1,7 @@
 //! Each partition's log as it grows at one end and shrinks at the other. All groups share this knowledge.
 
 mod arrivals;
+mod epochs;
 mod history;
 mod inquiries;
 mod log;
@@ -18,7 +19,8 @@ pub use self::log::Log;
 use self::log::Movement;
 use super::context::Context;
 use crate::model::{
-    Detail, LogOffsets, LogReport, Name, Observation, Piece, Retention, Survey, Time, Topic, TopicSettings,
+    BrokerId, Detail, LogOffsets, LogReport, Name, Observation, Piece, Retention, Stability, Survey, Time, Topic,
+    TopicSettings, Written,
 };
 
 /// How long a deleted topic is remembered, so that its re-creation is recognised.
@@ -35,16 +37,25 @@ pub struct TopicLogs {
     /// Rises each time that the topic is created again, when all its offsets lose their meaning.
     pub incarnation: u32,
     deleted_at: Option<Time>,
-    produced: u64,
+    written: Written,
     pub settings: Option<TopicSettings>,
     pub partitions: Vec<Log>,
     /// Of all its replicas.
     #[serde(skip)]
     bytes: Option<u64>,
+    /// Whether a last stable offset has been read since this process started.
+    #[serde(skip)]
+    knows_transactions: bool,
 }
 
 impl Logs {
-    pub fn update(&mut self, seen: &Observation, context: &mut Context<'_>) -> Vec<LogReport> {
+    /// Adds what was written since the last poll to `by_leader`.
+    pub fn update(
+        &mut self,
+        seen: &Observation,
+        by_leader: &mut BTreeMap<BrokerId, Written>,
+        context: &mut Context<'_>,
+    ) -> Vec<LogReport> {
         self.topics.retain(|name, logs| {
             let kept = seen.topology.topic(name).is_some()
                 || context.now - *logs.deleted_at.get_or_insert(context.now) < REMEMBER_DELETED;
@@ -55,7 +66,9 @@ impl Logs {
         });
         let topics = seen.topology.topics.iter().zip(&seen.logs);
         topics
-            .map(|(topic, offsets)| self.topics.entry(topic.name.clone()).or_default().update(topic, offsets, context))
+            .map(|(topic, offsets)| {
+                self.topics.entry(topic.name.clone()).or_default().update(topic, offsets, by_leader, context)
+            })
             .collect()
     }
 
@@ -65,15 +78,16 @@ impl Logs {
     }
 
     /// What the survey could not read keeps its last value.
-    pub fn learn(&mut self, survey: &Survey) {
+    pub fn learn(&mut self, survey: &Survey, now: Time) {
         let topics = &survey.topology.topics;
         for &(topic, settings) in &survey.settings {
             self.topics.entry(topics[topic].name.clone()).or_default().settings = Some(settings);
         }
-        for density in &survey.densities {
-            let logs = self.topics.entry(topics[density.topic].name.clone()).or_default();
-            logs.partitions.resize_with(logs.partitions.len().max(density.partition + 1), Log::default);
-            logs.partitions[density.partition].bytes_per_offset = Some(density.bytes_per_offset as f32);
+        for (topic, partitions) in topics.iter().zip(&survey.partitions) {
+            let logs = self.topics.entry(topic.name.clone()).or_default();
+            logs.partitions.resize_with(logs.partitions.len().max(partitions.len()), Log::default);
+            logs.partitions.iter_mut().zip(partitions).for_each(|(log, &surveyed)| log.learn(surveyed, now));
+            logs.knows_transactions |= partitions.iter().any(|surveyed| surveyed.stability != Stability::Unknown);
         }
         if !survey.disks.is_empty() && survey.disks.len() == survey.topology.brokers.len() {
             let mut sizes = vec![None; topics.len()];
@@ -86,6 +100,10 @@ impl Logs {
         }
     }
 
+    pub fn min_isr(&self, topic: &str) -> Option<u32> {
+        self.topics.get(topic)?.settings?.min_isr
+    }
+
     /// Absent for a topic that does not exist now.
     pub fn get_mut(&mut self, topic: &str) -> Option<&mut TopicLogs> {
         self.topics.get_mut(topic).filter(|logs| logs.deleted_at.is_none())
@@ -94,14 +112,20 @@ impl Logs {
 
 impl TopicLogs {
     pub fn produced(&self) -> u64 {
-        self.produced
+        self.written.offsets
     }
 
     pub fn retention(&self) -> Option<Retention> {
         self.settings.map(|settings| settings.retention)
     }
 
-    fn update(&mut self, topic: &Topic, offsets: &[LogOffsets], context: &mut Context<'_>) -> LogReport {
+    fn update(
+        &mut self,
+        topic: &Topic,
+        offsets: &[LogOffsets],
+        by_leader: &mut BTreeMap<BrokerId, Written>,
+        context: &mut Context<'_>,
+    ) -> LogReport {
         if self.is_recreated(topic, offsets) {
             context.emit(Detail::TopicRecreated { topic: topic.name.clone() });
             context.save(Piece::Topic(topic.name.clone()));
@@ -116,7 +140,14 @@ impl TopicLogs {
             (0..).zip(self.partitions.iter_mut().zip(offsets).zip(&topic.partitions))
         {
             match log.update(offsets, listed.leader_epoch, context.moment()) {
-                Movement::Grew(offsets) => self.produced = self.produced.saturating_add(offsets),
+                Movement::Grew(offsets) => {
+                    let estimated_bytes =
+                        log.bytes_per_offset.map(|density| (f64::from(density) * offsets as f64).round());
+                    self.written.add(Written { offsets, estimated_bytes });
+                    if let Some(leader) = listed.leader.filter(|_| offsets > 0) {
+                        by_leader.entry(leader).or_default().add(Written { offsets, estimated_bytes });
+                    }
+                }
                 Movement::Truncated { from_offset, to_offset } => {
                     context.emit(Detail::Truncation { topic: topic.name.clone(), partition, from_offset, to_offset });
                     context.save(Piece::Topic(topic.name.clone()));
@@ -126,7 +157,8 @@ impl TopicLogs {
         let partitions = self.partitions.iter().map(Log::offsets).collect();
         LogReport {
             topic: topic.name.clone(),
-            produced: self.produced,
+            written: self.written,
+            open_transaction: self.partitions.iter().map(Log::held_for).max().filter(|_| self.knows_transactions),
             retention: self.retention(),
             bytes: self.bytes,
             partitions,

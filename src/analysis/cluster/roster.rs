@@ -1,0 +1,61 @@
+//! Which brokers there are, and each one's totals.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::census::Census;
+use crate::analysis::context::Context;
+use crate::model::{Broker, BrokerId, BrokerReport, BrokerTotals, Detail, Time, Topology};
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Roster {
+    brokers: BTreeMap<BrokerId, Entry>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+struct Entry {
+    registration: Option<Broker>,
+    up: bool,
+    totals: BrokerTotals,
+    out_of_sync_since: Option<Time>,
+}
+
+impl Roster {
+    pub fn follow(&mut self, topology: &Topology, census: &Census, context: &mut Context<'_>) {
+        let first_view = self.brokers.is_empty();
+        for (&id, status) in &census.brokers {
+            self.brokers.entry(id).or_insert(Entry { up: first_view && status.up, ..Entry::default() });
+        }
+        self.brokers.retain(|&broker, entry| {
+            let registration = topology.broker(broker);
+            match (entry.up, registration.is_some()) {
+                (true, false) => context.emit(Detail::BrokerDown { broker }),
+                (false, true) => context.emit(Detail::BrokerUp { broker }),
+                _ => {}
+            }
+            entry.up = registration.is_some();
+            entry.registration = registration.cloned().or(entry.registration.take());
+            // A broker that left with no replicas was retired, not lost.
+            let Some(status) = census.brokers.get(&broker) else { return false };
+            entry.out_of_sync_since =
+                (status.out_of_sync_replicas > 0).then(|| entry.out_of_sync_since.unwrap_or(context.now));
+            true
+        });
+    }
+
+    pub fn totals(&mut self, broker: BrokerId) -> &mut BrokerTotals {
+        &mut self.brokers.entry(broker).or_default().totals
+    }
+
+    pub fn reports(&self, census: Option<&Census>, now: Time) -> impl Iterator<Item = BrokerReport> {
+        self.brokers.iter().map(move |(&id, entry)| BrokerReport {
+            id,
+            registration: entry.registration.clone(),
+            status: census.and_then(|census| census.brokers.get(&id).copied()),
+            totals: entry.totals,
+            out_of_sync_for: census.map(|_| now - entry.out_of_sync_since.unwrap_or(now)),
+            ..BrokerReport::default()
+        })
+    }
+}

@@ -1,0 +1,75 @@
+//! The conditions of a cluster and its brokers.
+
+use std::time::Duration;
+
+use super::Cluster;
+use super::census::Census;
+use crate::analysis::context::Context;
+use crate::model::ClusterCondition::{self, *};
+use crate::model::{BrokerId, BrokerStatus, LogReport, Name, Subject, TopicReport};
+
+impl Cluster {
+    pub(super) fn judge(&mut self, census: &Census, context: &Context<'_>) {
+        let any = |count: fn(&TopicReport) -> Option<u32>| {
+            let is_present = census.topics.iter().any(|topic| count(topic) > Some(0));
+            (is_present || census.topics.iter().all(|topic| count(topic).is_some())).then_some(is_present)
+        };
+        let signs = [
+            (ClusterUnreachable, Some(false)),
+            (PartitionsOffline, any(|topic| Some(topic.offline))),
+            (PartitionsUnderMinIsr, any(|topic| topic.under_min_isr)),
+            (PartitionsOnLastReplica, any(|topic| Some(topic.on_last_replica))),
+            (UncleanElection, Some(!self.unclean.recent.is_empty())),
+            (QuorumLeaderless, self.control.is_leaderless()),
+            (ReassignmentStuck, self.moves.is_stuck(context.settings.cluster_policy.reassignment_stuck)),
+        ];
+        signs.into_iter().for_each(|(condition, present)| self.observe(condition, Subject::Cluster, present, context));
+        census.brokers.iter().for_each(|(&id, status)| self.judge_broker(id, status, context));
+        self.latches.retain(|(_, subject)| !matches!(subject, Subject::Broker(id) if !census.brokers.contains_key(id)));
+    }
+
+    pub(super) fn judge_transactions(&mut self, logs: &[LogReport], context: &Context<'_>) {
+        for log in logs {
+            let hanging = log.open_transaction.map(|open| open >= context.settings.cluster_policy.transaction_hanging);
+            self.observe(TransactionHanging, Subject::Topic(log.topic.clone()), hanging, context);
+        }
+        let exists = |name: &Name| logs.binary_search_by(|log| log.topic.cmp(name)).is_ok();
+        self.latches.retain(|(_, subject)| !matches!(subject, Subject::Topic(name) if !exists(name)));
+    }
+
+    pub(super) fn observe(
+        &mut self,
+        condition: ClusterCondition,
+        subject: Subject,
+        present: Option<bool>,
+        context: &Context<'_>,
+    ) {
+        let policy = &context.settings.cluster_policy;
+        let hold = match condition {
+            // These have done their waiting already, or are facts that waiting cannot change.
+            UncleanElection | IsrFlapping | ReassignmentStuck | TransactionHanging => Duration::ZERO,
+            ClusterUnreachable | PartitionsOffline | PartitionsUnderMinIsr | LogDirOffline | QuorumLeaderless => {
+                policy.hold_critical
+            }
+            _ => policy.hold,
+        };
+        self.latches.observe((condition, subject), present, hold, context.now);
+    }
+
+    fn judge_broker(&mut self, id: BrokerId, status: &BrokerStatus, context: &Context<'_>) {
+        let (policy, charge) = (&context.settings.cluster_policy, self.charges.get(&id));
+        let was_slow = self.latches.holds(&(BrokerSlow, Subject::Broker(id)));
+        let signs = [
+            (BrokerDown, Some(!status.up)),
+            (PartitionsUnderReplicated, Some(charge.is_some_and(|charge| charge.is_current))),
+            (IsrFlapping, Some(charge.is_some_and(|charge| charge.dips >= policy.flapping.dips))),
+            (BrokerSlow, if status.up { self.delays.is_slow(id, policy.broker_slow, was_slow) } else { Some(false) }),
+            (BrokerMetadataStuck, Some(self.control.is_stale(id))),
+            (LogDirOffline, self.disks.has_offline(id)),
+            (DiskFilling, self.disks.is_filling(id, policy.disk_filling)),
+        ];
+        signs
+            .into_iter()
+            .for_each(|(condition, present)| self.observe(condition, Subject::Broker(id), present, context));
+    }
+}

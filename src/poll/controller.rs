@@ -1,0 +1,85 @@
+//! The questions about the control plane. A broker forwards them one at a time, in the queue that creates topics, so
+//! they are put sparingly and on a connection that can afford to block.
+
+use std::sync::Arc;
+
+use super::crew::Crew;
+use super::denials::{CLUSTER, Denials};
+use super::{Poller, quorum, reassignments};
+use crate::config::ClusterSettings;
+use crate::kafka::Dialer;
+use crate::model::{Broker, BrokerId, Collector, Finding, Outcome, QuorumAnswer, Reading, Topology, Vitals};
+
+/// Twice within the default `hold_critical`, so that an answer can refute a controller that only seems silent.
+const POLLS_PER_ROUND: u32 = 3;
+
+pub struct ControllerPoller {
+    crew: Crew,
+    polls_to_wait: u32,
+    /// As of the last round.
+    brokers: Vec<Broker>,
+    denied_quorum: Denials,
+    denied_reassignments: Denials,
+}
+
+impl ControllerPoller {
+    pub fn new(settings: &ClusterSettings, dialer: Arc<Dialer>) -> Self {
+        let interval = settings.poll.interval;
+        Self {
+            crew: Crew::new(dialer, interval),
+            polls_to_wait: 0,
+            brokers: Vec::new(),
+            denied_quorum: Denials::new(interval),
+            denied_reassignments: Denials::new(interval),
+        }
+    }
+
+    async fn read_fenced(&mut self, broker: BrokerId, vitals: &mut Vitals) {
+        let mut answers = self.crew.ask([(broker, ())], quorum::fenced_brokers).await;
+        vitals.readings.push(Reading::Fenced(answers.values.pop().map(|(_, fenced)| fenced)));
+        vitals.collectors.push((Collector::FencedBrokers, answers.outcome));
+    }
+
+    async fn read_quorum(&mut self, broker: BrokerId, vitals: &mut Vitals) -> QuorumAnswer {
+        let share = self.denied_quorum.allows(CLUSTER).then_some((broker, ()));
+        let mut answers = self.crew.ask(share, quorum::read).await;
+        let answer = answers.values.pop().map(|(_, answer)| answer).unwrap_or_default();
+        vitals.readings.push(Reading::Quorum(answer.clone()));
+        vitals.collectors.push((Collector::Quorum, self.denied_quorum.settle(&mut answers)));
+        answer
+    }
+
+    async fn read_reassignments(&mut self, broker: BrokerId, vitals: &mut Vitals) {
+        let share = self.denied_reassignments.allows(CLUSTER).then(|| (broker, vitals.topology.clone()));
+        let mut answers = self.crew.ask(share, reassignments::read).await;
+        vitals.readings.extend(answers.values.pop().map(|(_, moves)| Reading::Reassignments(moves)));
+        vitals.collectors.push((Collector::Reassignments, self.denied_reassignments.settle(&mut answers)));
+    }
+}
+
+impl Poller for ControllerPoller {
+    async fn poll(&mut self, topology: Arc<Topology>) -> Option<Finding> {
+        self.polls_to_wait = self.polls_to_wait.saturating_sub(1);
+        if self.polls_to_wait > 0 && self.brokers == topology.brokers {
+            return None;
+        }
+        self.polls_to_wait = POLLS_PER_ROUND;
+        self.brokers.clone_from(&topology.brokers);
+        self.crew.follow(&topology.brokers);
+        let broker = self.crew.anyone()?;
+        let mut vitals = Vitals { topology, readings: Vec::new(), collectors: Vec::new() };
+        self.read_fenced(broker, &mut vitals).await;
+        match self.read_quorum(broker, &mut vitals).await {
+            QuorumAnswer::Leader(_) => self.read_reassignments(broker, &mut vitals).await,
+            // On ZooKeeper only the controller knows them.
+            QuorumAnswer::Unknown => {
+                self.read_reassignments(vitals.topology.controller.unwrap_or(broker), &mut vitals).await
+            }
+            QuorumAnswer::Silence => {}
+        }
+        if vitals.collectors.iter().any(|(_, outcome)| matches!(outcome, Outcome::Failed(_))) {
+            self.crew.pass_the_turn();
+        }
+        Some(Finding::Vitals(vitals))
+    }
+}

@@ -1,0 +1,57 @@
+//! How far the replicas outside the ISR trail their leaders. On a healthy cluster it asks nothing.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use super::Poller;
+use super::crew::Crew;
+use super::offsets::{self, LATEST, Query, Share};
+use crate::config::ClusterSettings;
+use crate::kafka::Dialer;
+use crate::model::{BrokerId, Collector, Finding, Reading, Topology, Vitals};
+
+pub struct FollowerPoller {
+    crew: Crew,
+}
+
+impl FollowerPoller {
+    pub fn new(settings: &ClusterSettings, dialer: Arc<Dialer>) -> Self {
+        Self { crew: Crew::new(dialer, settings.poll.interval) }
+    }
+}
+
+impl Poller for FollowerPoller {
+    async fn poll(&mut self, topology: Arc<Topology>) -> Option<Finding> {
+        self.crew.follow(&topology.brokers);
+        let (mut troubled, mut shares) = (Vec::new(), BTreeMap::<BrokerId, Share>::new());
+        for query in offsets::everywhere(&topology, |_| LATEST) {
+            let partition = &topology.topics[query.topic].partitions[query.partition];
+            let is_live = |&broker: &BrokerId| partition.leader.is_some() && topology.broker(broker).is_some();
+            for follower in partition.outsiders().filter(is_live) {
+                shares.entry(follower).or_insert_with(|| (topology.clone(), Vec::new())).1.push(query);
+            }
+            troubled.extend(partition.outsiders().find(is_live).map(|_| query));
+        }
+        let asked: BTreeMap<_, _> = shares.iter().map(|(&broker, (_, queries))| (broker, queries.len())).collect();
+
+        // The leaders first, so that what a follower lacks was truly written before it was asked.
+        let mut leaders = offsets::list(&mut self.crew, &topology, troubled.into_iter(), offsets::of_replicas).await;
+        let followers = self.crew.ask(shares, offsets::of_replicas).await;
+        leaders.outcome.merge(followers.outcome);
+
+        let place = |query: Query| (query.topic, query.partition);
+        let listed = leaders.values.iter().flat_map(|(_, listed)| listed);
+        let ends: HashMap<_, _> = listed.filter_map(|listed| Some((place(listed.query), listed.offset?))).collect();
+        let lags = followers.values.iter().filter(|(broker, listed)| listed.len() == asked[broker]);
+        let lags = lags.filter_map(|(broker, listed)| {
+            let total = listed.iter().try_fold(0u64, |total, listed| {
+                let lag = ends.get(&place(listed.query))? - listed.offset?;
+                Some(total.saturating_add(lag.max(0) as u64))
+            });
+            Some((*broker, total?))
+        });
+        let readings = vec![Reading::FollowerLag(lags.collect())];
+        let collectors = vec![(Collector::FollowerOffsets, leaders.outcome)];
+        Some(Finding::Vitals(Vitals { topology, readings, collectors }))
+    }
+}
