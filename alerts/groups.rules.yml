@@ -20,7 +20,7 @@ groups:
             The lag grows by {{ . | first | value | printf "%.2f" }}/s.
             {{- end }}
             {{- with printf "max(last_over_time(lagwatch_group_read_offsets_per_second%s[5m]))" $of | query }}
-            Over 5 minutes the group read {{ . | first | value | printf "%.2f" }}/s.
+            The group reads {{ . | first | value | printf "%.2f" }}/s.
             {{- end }}
             Check that its consumers are running and keeping up.
 

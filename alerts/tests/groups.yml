@@ -34,7 +34,7 @@ tests:
               summary: A consumer group is falling further behind.
               description: >-
                 Group billing is falling behind on orders in cluster prod. Its lag is 12.5k offsets. The lag grows by
-                38.00/s. Over 5 minutes the group read 12.00/s. Check that its consumers are running and keeping up.
+                38.00/s. The group reads 12.00/s. Check that its consumers are running and keeping up.
       - {eval_time: 7m, alertname: KafkaConsumerGroupLagGrowing, exp_alerts: *firing1}  # missed scrape
       - {eval_time: 13m, alertname: KafkaConsumerGroupLagGrowing, exp_alerts: *firing1}
       - {eval_time: 15m, alertname: KafkaConsumerGroupLagGrowing}  # cleared
