@@ -18,8 +18,51 @@ clusters:
     groups:
       exclude: test-.*
 
+    # Without the next keys, the connection is plaintext. docs/security.md has the details.
+    # Either the file that you use with Kafka's own tools:
+    # client_properties: client.properties
+    #
+    # Or these. A secret NAME can also be given as NAME_file or NAME_env. Paths start at this file's folder.
+    # tls: # {} is enough for a public authority
+    #   enabled: true
+    #   ca_file: ca.pem # PEM, PKCS12 or JKS; or ca: with the PEM text
+    #   ca_password: changeit # of a PKCS12 or JKS store
+    #   cert_file: client.pem # for mutual TLS, likewise; or cert: with the PEM text
+    #   cert_password: changeit
+    #   key_file: client.key # PEM, if cert_file does not hold the key; or key: with the text
+    #   key_password: changeit
+    #   server_name: kafka.example # expected in the brokers' certificates instead of their own names
+    #   verify_hostname: true
+    #   insecure_skip_verify: false
+    # sasl:
+    #   mechanism: SCRAM-SHA-512 # or PLAIN, SCRAM-SHA-256, OAUTHBEARER, GSSAPI, AWS_MSK_IAM
+    #   username: lagwatch
+    #   password_file: /run/secrets/kafka # or password: with the text
+    #   # OAUTHBEARER: token_file or token: with a token, or else
+    #   token_url: https://login.example/token
+    #   token_ca_file: ca.pem
+    #   client_id: lagwatch
+    #   client_secret_env: OAUTH_SECRET # or client_secret: with the text
+    #   scopes: [kafka]
+    #   extensions: {logicalCluster: lkc-1}
+    #   # GSSAPI
+    #   service_name: kafka
+    #   principal: lagwatch@EXAMPLE.COM
+    #   keytab: lagwatch.keytab # or else
+    #   ticket_cache: /tmp/krb5cc_lagwatch
+    #   # AWS_MSK_IAM, all optional
+    #   region: eu-west-1
+    #   profile: monitoring # or else
+    #   role_arn: arn:aws:iam::123456789012:role/lagwatch
+
   - name: staging
     bootstrap: staging-1:9092,staging-2:9092
+    # What not to ask for, where it would only be denied: topic_configs, log_dirs, markers, quorum, reassignments.
+    skip: [topic_configs]
+    # For topics whose settings cannot be read. The first rule that matches wins; a limit left out is none.
+    retention:
+      - {topic: orders.*, time: 3d, bytes: 50000000000}
+      - {time: 7d}
     # Overrides the cluster_policy below, key by key.
     cluster_policy:
       hold: 30m
@@ -39,6 +82,8 @@ metrics:
 web:
   listen_address: ":9308" # without a host, every interface
   telemetry_path: /metrics
+  # config_file: web.yml # TLS and basic auth for this port
+  enable_reload: false # whether POST /-/reload works; SIGHUP always does
 
 # How groups are judged. For each setting and each label, the first matching entry that sets it wins,
 # so put narrow entries before broad ones.

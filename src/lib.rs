@@ -12,6 +12,8 @@ pub mod export;
 pub mod kafka;
 pub mod model;
 pub mod poll;
+pub mod sasl;
 pub mod store;
 pub mod telemetry;
+pub mod tls;
 pub mod web;

@@ -91,7 +91,7 @@ fn a_bad_line_is_refused_with_its_place_and_cause() {
         ("  - name: other", 5, "cluster \"other\" has no `bootstrap` address"),
         ("  - bootstrap: [a:1, b]", 22, "bad address \"b\": it has no port"),
         ("  - bootstrap: [::1]:9092", 17, "bad address \"::1\": write an IPv6 address in quotes"),
-        ("  - bootstrap: SSL://a:1", 16, "bad address \"SSL://a:1\": the only prefix"),
+        ("  - bootstrap: http://a:1", 16, "bad address \"http://a:1\": the only prefix"),
         ("    topics: {include: [a, '(']}", 27, "bad regex `(`: unclosed group"),
         ("    topics: {include: 'a)|(b'}", 23, "bad regex `a)|(b`: unopened group"),
         ("    topics: {include: ''}", 23, "the regex is empty"),
@@ -167,4 +167,53 @@ fn a_failure_at_run_time_is_logged_and_exits_with_1() {
     let line: serde_json::Value = serde_json::from_str(outcome.stderr.lines().last().unwrap()).unwrap();
     assert_eq!(line["level"], "ERROR");
     assert!(line["message"].as_str().unwrap().contains(&address.to_string()), "{line}");
+}
+
+fn check_properties(text: impl AsRef<[u8]>) -> Outcome {
+    run(text, "--config.check --command-config lagwatch.yaml")
+}
+
+const PROPERTIES: &str = "# For Kafka's tools\nbootstrap.servers=SASL_SSL://kafka:9093\nsecurity.protocol=SASL_SSL\n\
+    sasl.mechanism=SCRAM-SHA-512\nlinger.ms=5\nsasl.jaas.config=org.apache.kafka.common.security.scram.ScramLoginModule \
+    required \\\n  username=\"watch\" \\\n  password=\"hunter2\";\n";
+
+#[test]
+fn a_properties_file_is_a_whole_set_up_however_it_is_saved() {
+    let spaced = PROPERTIES.replace(";\n", ";  \n\n").replace("protocol=SASL_SSL", "Protocol : sasl_ssl ");
+    for text in [PROPERTIES.into(), format!("\u{feff}{PROPERTIES}"), PROPERTIES.replace('\n', "\r\n"), spaced] {
+        check_properties(text).assert_prints("cluster default: kafka:9093 (TLS, SCRAM-SHA-512)");
+    }
+}
+
+#[test]
+fn a_security_setting_that_cannot_be_honoured_is_refused_without_a_secret() {
+    for (outcome, cause) in [
+        (
+            check_properties(format!("{PROPERTIES}ssl.engine.factory.class=x")),
+            "ssl.engine.factory.class is not supported",
+        ),
+        (
+            check_properties(PROPERTIES.replace("username", "tokenauth=true username")),
+            "the option tokenauth is not supported",
+        ),
+        (check_properties(PROPERTIES.replace(" \\\n", "\n")), "does not end with ;"),
+        (check_properties(PROPERTIES.replace("security.protocol=SASL_SSL\n", "")), "security.protocol is not"),
+        (check_properties(format!("{PROPERTIES}ssl.truststore.location=lagwatch.yaml")), "holds no certificate"),
+        (
+            check(format!("{ONE_CLUSTER}    sasl: {{mechanism: plain, password:hunter2}}"), ""),
+            "a space after the key `password`",
+        ),
+        (check(format!("{ONE_CLUSTER}    sasl: {{mechanism: plain, password: hunter2}}"), ""), "needs a user name"),
+        (
+            check(format!("{ONE_CLUSTER}    sasl: {{mechanism: plain, username: a, password_env: UNSET_HERE}}"), ""),
+            "UNSET_HERE is not set",
+        ),
+        (
+            run("basic_auth_users: {a: hunter2}", "--config.check --kafka.server a:1 --web.config.file lagwatch.yaml"),
+            "not a bcrypt hash",
+        ),
+    ] {
+        outcome.assert_refused(cause);
+        assert!(!outcome.stderr.contains("hunter2"), "{outcome:?}");
+    }
 }

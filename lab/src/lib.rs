@@ -7,6 +7,7 @@ pub mod monitoring;
 pub mod ports;
 pub mod process;
 pub mod proxy;
+pub mod security;
 pub mod wait;
 pub mod watcher;
 pub mod workload;

@@ -20,8 +20,12 @@ pub struct Watcher {
 impl Watcher {
     /// Starts it with this YAML, if any, and these flags. Returns once it serves.
     pub fn start(binary: &Path, config: Option<&str>, flags: &[&str]) -> Result<Self> {
+        Self::start_command(Command::new(binary.canonicalize()?), config, flags)
+    }
+
+    /// For a command that has its own variables.
+    pub fn start_command(mut command: Command, config: Option<&str>, flags: &[&str]) -> Result<Self> {
         let (folder, address) = (Scratch::new()?, format!("127.0.0.1:{}", ports::claim()?));
-        let mut command = Command::new(binary.canonicalize()?);
         command.current_dir(folder.path()).args(["--web.listen-address", &address]).args(flags);
         if let Some(config) = config {
             command.arg("--config.file").arg(folder.write("lagwatch.yaml", config)?);
@@ -107,7 +111,7 @@ impl Watcher {
 
     fn wait_until_serving(&mut self) -> Result<()> {
         let exit = wait::until("lagwatch to serve", || match self.process.exit_status()? {
-            None => self.get("/-/healthy").map(|_| None),
+            None => Ok(std::net::TcpStream::connect(&self.address).map(|_| None)?),
             exit => Ok(exit),
         })?;
         ensure!(exit.is_none(), "lagwatch ended with {exit:?}:\n{}", self.process.log_tail());

@@ -11,7 +11,7 @@ use crate::telemetry::logging::Format;
 
 const AFTER_HELP: &str = "\
 To start: lagwatch --kafka.server HOST:PORT
-A flag overrides the file. Exit codes: 0 fine, 1 a failure at run time, 2 bad usage or configuration.";
+A flag overrides the file. Exit codes: 0 fine, 1 a failure at run time or a failed check, 2 bad usage or configuration.";
 
 #[derive(Debug, Parser)]
 #[command(version, about, after_help = AFTER_HELP)]
@@ -28,8 +28,12 @@ pub(super) struct Flags {
     pub check_config: bool,
 
     /// A broker to start from; repeat the flag or use commas for more
-    #[arg(long = "kafka.server", value_name = "HOST:PORT")]
+    #[arg(long = "kafka.server", value_name = "HOST:PORT", global = true)]
     servers: Vec<Bootstrap>,
+
+    /// The client.properties that you use with Kafka's own tools, for TLS and the login
+    #[arg(long, value_name = "PATH", global = true)]
+    command_config: Option<PathBuf>,
 
     /// Time between polls of groups and offsets [default: 10s]
     #[arg(long = "poll.interval", value_name = "DURATION")]
@@ -47,12 +51,22 @@ pub(super) struct Flags {
     #[arg(long = "web.telemetry-path", value_name = "PATH")]
     telemetry_path: Option<TelemetryPath>,
 
+    /// TLS and basic auth for that port, in the format of Prometheus's exporter toolkit
+    #[arg(long = "web.config.file", value_name = "PATH")]
+    web_config_file: Option<PathBuf>,
+
+    /// Reload the configuration on POST /-/reload, as on SIGHUP
+    #[arg(long = "web.enable-reload", alias = "web.enable-lifecycle")]
+    enable_reload: bool,
+
     #[command(flatten)]
     pub log: LogFlags,
 }
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Command {
+    /// Try each step of connecting to each broker, and say what fails and what will be off
+    Check,
     /// Print the ledger of events, newest first; it works while the daemon runs
     Events(super::events::Options),
 }
@@ -62,6 +76,9 @@ impl Flags {
         Sources {
             file: self.config_file.clone(),
             servers: self.servers.clone(),
+            command_config: self.command_config.clone(),
+            web_config_file: self.web_config_file.clone(),
+            enable_reload: self.enable_reload,
             poll_interval: self.poll_interval,
             listen_address: self.listen_address.clone(),
             telemetry_path: self.telemetry_path.clone(),
@@ -73,11 +90,11 @@ impl Flags {
 #[derive(Debug, Args)]
 pub(super) struct LogFlags {
     /// The least severe level to log
-    #[arg(long = "log.level", default_value = "info", ignore_case = true, value_parser = levels())]
+    #[arg(long = "log.level", default_value = "info", global = true, ignore_case = true, value_parser = levels())]
     pub level: Level,
 
     /// The form of the log lines on standard error
-    #[arg(long = "log.format", default_value = "logfmt", ignore_case = true)]
+    #[arg(long = "log.format", default_value = "logfmt", global = true, ignore_case = true)]
     pub format: Format,
 }
 

@@ -1,5 +1,6 @@
 //! The command line: from arguments to an exit code.
 
+mod check;
 mod events;
 mod flags;
 
@@ -10,8 +11,8 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use self::flags::{Command, Flags};
-use crate::config::{self, Settings};
-use crate::daemon;
+use crate::config::{Security, Settings};
+use crate::daemon::{self, Plan};
 use crate::telemetry::logging;
 
 struct Failure {
@@ -27,19 +28,17 @@ impl Failure {
         Self { code: 1, message: Some(cause.to_string()) }
     }
 
+    /// The same code that clap gives a bad flag.
+    fn of_configuration(cause: impl Display) -> Self {
+        Self { code: 2, message: Some(cause.to_string()) }
+    }
+
     /// A reader that has had enough, such as `head`, is no failure.
     fn unless_printed(result: io::Result<()>) -> Result<(), Self> {
         match result {
             Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Self::at_run_time(cause)),
             _ => Ok(()),
         }
-    }
-}
-
-impl From<config::Error> for Failure {
-    fn from(cause: config::Error) -> Self {
-        // The same code that clap gives a bad flag.
-        Self { code: 2, message: Some(cause.to_string()) }
     }
 }
 
@@ -56,10 +55,14 @@ pub fn main() -> ExitCode {
 
 fn run(flags: Flags) -> Result<(), Failure> {
     let sources = flags.sources();
+    let plan = || Plan::load(&sources).map_err(Failure::of_configuration);
     match flags.command {
-        Some(Command::Events(options)) => events::run(options, sources.storage()?.folder()),
-        None if flags.check_config => describe(&Settings::load(&sources)?),
-        None => daemon::run(Settings::load(&sources)?).map_err(|error| {
+        Some(Command::Check) => check::run(plan()?),
+        Some(Command::Events(options)) => {
+            events::run(options, sources.storage().map_err(Failure::of_configuration)?.folder())
+        }
+        None if flags.check_config => describe(&plan()?.settings),
+        None => daemon::run(plan()?, sources.clone()).map_err(|error| {
             tracing::error!("{error}");
             Failure::REPORTED
         }),
@@ -72,7 +75,10 @@ fn describe(settings: &Settings) -> Result<(), Failure> {
     for cluster in &settings.clusters {
         let addresses: Vec<_> = cluster.bootstrap.iter().map(ToString::to_string).collect();
         let interval = humantime::format_duration(cluster.poll.interval);
-        text += &format!("cluster {}: {}, polled every {interval}\n", cluster.name, addresses.join(","));
+        let Security { tls, sasl } = &cluster.security;
+        let layers: Vec<_> = tls.iter().map(|_| "TLS").chain(sasl.iter().map(|sasl| sasl.mechanism().name())).collect();
+        let security = if layers.is_empty() { String::new() } else { format!(" ({})", layers.join(", ")) };
+        text += &format!("cluster {}: {}{security}, polled every {interval}\n", cluster.name, addresses.join(","));
     }
     text += &format!("metrics: {}{}\n", settings.web.listen_address, settings.web.telemetry_path);
     Failure::unless_printed(io::stdout().write_all(text.as_bytes()))

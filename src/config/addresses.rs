@@ -39,10 +39,17 @@ fn broker_address(text: &str) -> Result<Address, String> {
     if text.parse::<Ipv6Addr>().is_ok() {
         return Err(format!("bad address {text:?}: write an IPv6 address in quotes and brackets, as in '[::1]:9092'"));
     }
+    // As in Kafka's own clients, such a prefix decides nothing.
+    let is_protocol =
+        |scheme: &str| ["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"].contains(&&*scheme.to_uppercase());
     let address = match text.split_once("://") {
         None => text,
-        Some((scheme, address)) if scheme.eq_ignore_ascii_case("PLAINTEXT") => address,
-        Some(_) => return Err(format!("bad address {text:?}: the only prefix allowed is PLAINTEXT://")),
+        Some((scheme, address)) if is_protocol(scheme) => address,
+        Some(_) => {
+            return Err(format!(
+                "bad address {text:?}: the only prefix allowed is a security protocol, such as SSL://"
+            ));
+        }
     };
     address.parse().map_err(|cause| format!("bad address {text:?}: {cause}"))
 }

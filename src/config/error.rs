@@ -52,7 +52,18 @@ fn cause_of(error: &serde_saphyr::Error) -> Cow<'_, str> {
         NullIntoString { .. } => "the value is missing".into(),
         // The bytes are already in memory, so only their decoding can fail.
         IOError { .. } => "the file is not UTF-8 text; save it as UTF-8".into(),
-        _ => UserMessageFormatter.format_message(error),
+        _ => without_values(UserMessageFormatter.format_message(error)),
+    }
+}
+
+/// With no space after the colon, `password:hunter2` is one unknown key.
+fn without_values(message: Cow<'_, str>) -> Cow<'_, str> {
+    match message.strip_prefix("unknown field `").and_then(|rest| rest.rsplit_once("`, expected")) {
+        Some((key, _)) if key.contains([':', '=', ' ']) => {
+            let key = key.split([':', '=', ' ']).next().unwrap_or_default();
+            format!("write a colon and a space after the key `{key}`").into()
+        }
+        _ => message,
     }
 }
 

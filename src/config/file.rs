@@ -1,11 +1,11 @@
 //! The YAML file as it is written.
 
-use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_saphyr::Spanned;
 
 use super::addresses::Bootstrap;
@@ -13,12 +13,14 @@ use super::error::Error;
 use super::labels::LabelKeys;
 use super::pattern::NameFilter;
 use super::policy::{ClusterPolicyKeys, PolicyEntry};
+use super::retention::StatedRetention;
+use super::sasl::SaslKeys;
+use super::secret::read_bounded;
 use super::settings::{MetricsKeys, PollKeys, StorageKeys};
 use super::text::{OneOrMore, deserialize_from_str};
+use super::tls::TlsKeys;
 use super::web::WebKeys;
-
-/// Also the most that a Kubernetes ConfigMap can hold.
-const MAX_MIB: u64 = 1;
+use crate::model::Collector;
 
 /// Sections are `Option`s so that one whose keys are all commented out counts as absent.
 #[derive(Default, Deserialize)]
@@ -32,6 +34,9 @@ pub(super) struct File {
     pub expected_groups: Option<Vec<Spanned<ExpectedGroup>>>,
     pub cluster_policy: Option<ClusterPolicyKeys>,
     pub storage: Option<StorageKeys>,
+    /// Where the relative paths of credentials start.
+    #[serde(skip)]
+    pub folder: PathBuf,
 }
 
 #[derive(Deserialize)]
@@ -50,30 +55,45 @@ pub(super) struct ClusterKeys {
     pub labels: Option<LabelKeys>,
     pub topics: Option<NameFilter>,
     pub groups: Option<NameFilter>,
+    pub client_properties: Option<PathBuf>,
+    pub tls: Option<TlsKeys>,
+    pub sasl: Option<SaslKeys>,
+    pub retention: Option<StatedRetention>,
+    pub skip: OneOrMore<Skipped>,
     pub cluster_policy: Option<ClusterPolicyKeys>,
 }
 
 impl File {
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let limit = MAX_MIB << 20;
-        let mut bytes = Vec::new();
-        std::fs::File::open(path)
-            .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-            .map_err(|cause| Error::new(format!("cannot read the file: {cause}")))?;
-        if bytes.len() as u64 > limit {
-            return Err(Error::new(format!("the file is larger than the limit of {MAX_MIB} MiB")));
-        }
-        Self::parse(&bytes)
+        let file = Self::parse(&read_bounded(path).map_err(Error::new)?)?;
+        Ok(Self { folder: path.parent().unwrap_or(path).to_owned(), ..file })
     }
 
     pub fn parse(yaml: &[u8]) -> Result<Self, Error> {
-        // A snippet would print the neighbouring lines, passwords included.
-        let options = serde_saphyr::options! { with_snippet: false };
-        serde_saphyr::from_reader_with_options::<_, Option<Self>>(yaml, options)
-            .map_err(|error| Error::from_yaml(&error))?
-            .ok_or_else(|| Error::new("the file is empty, or has only comments"))
+        parse_yaml(yaml)?.ok_or_else(|| Error::new("the file is empty, or has only comments"))
     }
 }
+
+/// Absent for a file that holds nothing.
+pub(super) fn parse_yaml<T: DeserializeOwned>(yaml: &[u8]) -> Result<Option<T>, Error> {
+    // A snippet would print the neighbouring lines, passwords included.
+    let options = serde_saphyr::options! { with_snippet: false };
+    serde_saphyr::from_reader_with_options(yaml, options).map_err(|error| Error::from_yaml(&error))
+}
+
+/// A collector that lagwatch can do without.
+pub(super) struct Skipped(pub Collector);
+
+impl FromStr for Skipped {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let found = Collector::OPTIONAL.iter().find(|collector| collector.name().eq_ignore_ascii_case(text.trim()));
+        let names = || Collector::OPTIONAL.map(Collector::name).join(", ");
+        found.copied().map(Self).ok_or_else(|| format!("only {} can be skipped, not {text:?}", names()))
+    }
+}
+deserialize_from_str!(Skipped);
 
 pub(super) struct ClusterName(pub Arc<str>);
 

@@ -1,25 +1,37 @@
 //! The file and the flags, resolved into validated settings.
 
 mod addresses;
+mod client_properties;
 mod duration;
 mod error;
 mod file;
+pub mod jaas;
 mod labels;
 mod pattern;
 mod policy;
+mod properties;
+mod retention;
+mod sasl;
+mod secret;
 mod section;
 mod settings;
 mod sources;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tls;
 mod web;
+mod web_access;
 
 pub use addresses::Bootstrap;
 pub use duration::Period;
 pub use error::Error;
 pub use pattern::NameFilter;
 pub use policy::{ClusterPolicy, Policies, Policy};
-pub use settings::{ClusterSettings, MetricsSettings, PerPartition, PollSettings, Settings, StorageSettings};
+pub use sasl::{AwsSettings, KerberosSettings, Mechanism, SaslSettings, TokenEndpoint, TokenSource};
+pub use secret::Secret;
+pub use settings::{ClusterSettings, MetricsSettings, PerPartition, PollSettings, Security, Settings, StorageSettings};
 pub use sources::Sources;
+pub use tls::{Identity, Store, TlsLimits, TlsSettings, TlsVersion, Verify};
 pub use web::{ListenAddress, TelemetryPath, WebSettings};
+pub use web_access::{ClientAuth, ServerTls, WebAccess};

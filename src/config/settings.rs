@@ -9,10 +9,13 @@ use std::time::Duration;
 use super::duration::Period;
 use super::pattern::NameFilter;
 use super::policy::{ClusterPolicy, Policies};
+use super::retention::StatedRetention;
+use super::sasl::SaslSettings;
 use super::section::{Override, section};
 use super::text::deserialize_from_str;
+use super::tls::TlsSettings;
 use super::web::WebSettings;
-use crate::model::{Address, Labels, Name};
+use crate::model::{Address, Collector, Labels, Name};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
@@ -29,6 +32,10 @@ pub struct ClusterSettings {
     pub name: Arc<str>,
     /// Never empty.
     pub bootstrap: Vec<Address>,
+    pub security: Security,
+    pub retention: StatedRetention,
+    /// Collectors that are not to be asked for.
+    pub skip: BTreeSet<Collector>,
     pub labels: Labels,
     pub topics: NameFilter,
     pub groups: NameFilter,
@@ -36,6 +43,12 @@ pub struct ClusterSettings {
     pub policies: Policies,
     pub expected_groups: BTreeSet<Name>,
     pub cluster_policy: ClusterPolicy,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Security {
+    pub tls: Option<TlsSettings>,
+    pub sasl: Option<SaslSettings>,
 }
 
 section! {

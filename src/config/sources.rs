@@ -1,17 +1,18 @@
 //! Lays the flags over the file, and checks what no single value can show.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_saphyr::Spanned;
 
 use super::addresses::Bootstrap;
+use super::client_properties::ClientProperties;
 use super::duration::Period;
 use super::error::Error;
 use super::file::{ClusterKeys, File};
 use super::policy::Policies;
 use super::section::{Override, layered};
-use super::settings::{ClusterSettings, PollSettings, Settings, StorageSettings};
+use super::settings::{ClusterSettings, PollSettings, Security, Settings, StorageSettings};
 use super::web::{ListenAddress, TelemetryPath, WebSettings};
 use crate::model::Name;
 
@@ -20,9 +21,12 @@ use crate::model::Name;
 pub struct Sources {
     pub file: Option<PathBuf>,
     pub servers: Vec<Bootstrap>,
+    pub command_config: Option<PathBuf>,
     pub poll_interval: Option<Period>,
     pub listen_address: Option<ListenAddress>,
     pub telemetry_path: Option<TelemetryPath>,
+    pub web_config_file: Option<PathBuf>,
+    pub enable_reload: bool,
     pub storage_path: Option<PathBuf>,
 }
 
@@ -60,6 +64,8 @@ impl Sources {
         let mut web: WebSettings = layered(&[&file.web]);
         self.listen_address.apply(&mut web.listen_address);
         self.telemetry_path.apply(&mut web.telemetry_path);
+        web.config_file = self.web_config_file.clone().or(web.config_file.map(|path| file.folder.join(path)));
+        web.enable_reload |= self.enable_reload;
         let mut clusters = self.clusters(file)?;
         add_expected_groups(file, &mut clusters)?;
         Ok(Settings { clusters, metrics: layered(&[&file.metrics]), web, storage: self.storage_in(file) })
@@ -67,13 +73,14 @@ impl Sources {
 
     fn clusters(&self, file: &File) -> Result<Vec<ClusterSettings>, Error> {
         let entries = file.clusters.as_deref().unwrap_or_default();
-        match (entries.len(), self.servers.is_empty()) {
+        let flag = if self.servers.is_empty() { "--command-config" } else { "--kafka.server" };
+        match (entries.len(), self.servers.is_empty() && self.command_config.is_none()) {
             (0, true) => Err(Error::new(
                 "no clusters to watch: pass --kafka.server HOST:PORT, or list them under `clusters` in --config.file",
             )),
             (0, false) => Ok(vec![self.cluster(&ClusterKeys::default(), file)?]),
             (count @ 2.., false) => Err(Error::new(format!(
-                "`clusters` has {count} entries, so --kafka.server could mean any of them; set `bootstrap` in each instead"
+                "`clusters` has {count} entries, so {flag} could mean any of them; set `bootstrap` and the login in each instead"
             ))),
             _ => {
                 check_names_differ(entries)?;
@@ -87,15 +94,21 @@ impl Sources {
 
     fn cluster(&self, keys: &ClusterKeys, file: &File) -> Result<ClusterSettings, Error> {
         let name = &keys.name.0;
-        let bootstrap = Bootstrap::join(if self.servers.is_empty() { &keys.bootstrap.0 } else { &self.servers });
-        if bootstrap.is_empty() {
-            return Err(Error::new(format!("cluster {name:?} has no `bootstrap` address")));
-        }
+        let ClientProperties { bootstrap, security } = self.client(keys, &file.folder)?;
+        let lists = [&self.servers[..], &keys.bootstrap.0, bootstrap.as_slice()];
+        let Some(bootstrap) = lists.into_iter().find(|list| !list.is_empty()).map(Bootstrap::join) else {
+            return Err(Error::new(format!(
+                "cluster {name:?} has no `bootstrap` address; set one, or pass --kafka.server"
+            )));
+        };
         let mut poll: PollSettings = layered(&[&file.poll]);
         self.poll_interval.apply(&mut poll.interval);
         Ok(ClusterSettings {
             name: name.clone(),
             bootstrap,
+            security,
+            retention: keys.retention.clone().unwrap_or_default(),
+            skip: keys.skip.0.iter().map(|skipped| skipped.0).collect(),
             labels: layered(&[&keys.labels]),
             topics: keys.topics.clone().unwrap_or_default(),
             groups: keys.groups.clone().unwrap_or_default(),
@@ -104,6 +117,20 @@ impl Sources {
             expected_groups: BTreeSet::new(),
             cluster_policy: layered(&[&file.cluster_policy, &keys.cluster_policy]),
         })
+    }
+
+    fn client(&self, keys: &ClusterKeys, folder: &Path) -> Result<ClientProperties, Error> {
+        if keys.client_properties.is_some() && (keys.tls.is_some() || keys.sasl.is_some()) {
+            return Err(Error::new("give either `client_properties`, or `tls` and `sasl`"));
+        }
+        if let Some(path) =
+            self.command_config.clone().or(keys.client_properties.as_ref().map(|path| folder.join(path)))
+        {
+            return ClientProperties::read(&path).map_err(|cause| Error::new(format!("{}: {cause}", path.display())));
+        }
+        let tls = keys.tls.as_ref().map_or(Ok(None), |tls| tls.resolve(folder)).map_err(Error::new)?;
+        let sasl = keys.sasl.as_ref().map(|sasl| sasl.resolve(folder)).transpose().map_err(Error::new)?;
+        Ok(ClientProperties { bootstrap: None, security: Security { tls, sasl } })
     }
 }
 

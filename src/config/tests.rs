@@ -35,9 +35,12 @@ fn the_example_loads_and_shows_the_true_defaults() {
 /// Asks the reader itself for each section's keys, so that a new key cannot go undocumented.
 #[test]
 fn the_example_and_the_manual_have_every_key() {
-    let manual = include_str!("../../docs/configuration.md");
+    let manual = concat!(include_str!("../../docs/configuration.md"), include_str!("../../docs/security.md"));
     let sections = ["?", "clusters: [?]", "clusters: [{topics: ?}]", "policies: [?]", "policies: [{match: ?}]"];
     for section in sections.into_iter().chain([
+        "clusters: [{tls: ?}]",
+        "clusters: [{sasl: ?}]",
+        "clusters: [{retention: [?]}]",
         "poll: ?",
         "metrics: ?",
         "web: ?",
@@ -49,7 +52,13 @@ fn the_example_and_the_manual_have_every_key() {
         let error = Settings::from_yaml(&section.replace('?', "{no_such_key: 1}")).unwrap_err().to_string();
         let (_, keys) = error.split_once("expected ").unwrap_or_else(|| panic!("{error}"));
         assert!(keys.contains('`'), "{error}");
-        for key in keys.split('`').skip(1).step_by(2) {
+        // The other forms of a secret are explained once for all.
+        let is_a_twin = |key: &&str| {
+            ["_file", "_env"]
+                .iter()
+                .any(|end| key.strip_suffix(end).is_some_and(|stem| keys.contains(&format!("`{stem}`"))))
+        };
+        for key in keys.split('`').skip(1).step_by(2).filter(|key| !is_a_twin(key)) {
             assert!(EXAMPLE.contains(&format!("{key}:")), "the example lacks {key}");
             assert!(
                 manual.contains(&format!("{key}`")) || manual.contains(&format!("`{key}.")),

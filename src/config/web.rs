@@ -1,5 +1,6 @@
 //! Where the HTTP server listens, and where it puts the metrics.
 
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use super::section::{Override, section};
@@ -14,6 +15,10 @@ section! {
         /// An empty host means every interface, and port 0 any free port.
         listen_address: Address as ListenAddress = Address { host: String::new(), port: 9308 },
         telemetry_path: String as TelemetryPath = "/metrics".into(),
+        /// TLS and logins for this port.
+        config_file: Option<PathBuf> as PathBuf = None,
+        /// Whether `POST /-/reload` works.
+        enable_reload: bool as bool = false,
     }
 }
 

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use tokio::sync::{mpsc, watch};
+use tokio::sync::mpsc;
 
+use super::collectors::CollectorLog;
 use super::now;
+use super::watch::Reports;
 use crate::analysis::Tracker;
 use crate::config::ClusterSettings;
-use crate::model::{Finding, Name, Outcome, Questions, Report};
+use crate::model::{Finding, Name, Questions};
 use crate::store::{Owner, Store};
 
 pub struct Analyst {
@@ -16,14 +18,13 @@ pub struct Analyst {
     neighbours: Vec<Name>,
     store: Arc<Store>,
     tracker: Tracker,
-    reports: watch::Sender<Arc<Report>>,
+    reports: Reports,
 }
 
 impl Analyst {
     /// Starts from the state of the cluster that last had this name, so that its verdicts stand if it is down.
-    pub fn new(settings: Arc<ClusterSettings>, neighbours: Vec<Name>, store: Arc<Store>) -> Self {
+    pub fn new(settings: Arc<ClusterSettings>, neighbours: Vec<Name>, store: Arc<Store>, reports: Reports) -> Self {
         let tracker = Tracker::new(settings.clone(), None);
-        let reports = watch::Sender::new(Arc::new(tracker.report().clone()));
         let mut analyst = Self { settings, neighbours, store, tracker, reports };
         if let Some(owner) = analyst.store.owners().iter().find(|owner| owner.name == analyst.settings.name) {
             analyst.restore(owner);
@@ -31,12 +32,9 @@ impl Analyst {
         analyst
     }
 
-    pub fn reports(&self) -> watch::Receiver<Arc<Report>> {
-        self.reports.subscribe()
-    }
-
     /// Blocks until the inbox is closed.
     pub fn run(mut self, mut inbox: mpsc::Receiver<Finding>, questions: mpsc::UnboundedSender<Questions>) {
+        let mut collectors = CollectorLog::default();
         while let Some(finding) = inbox.blocking_recv() {
             if let Finding::Topology(topology) = &finding
                 && topology.cluster_id.as_deref() != self.tracker.cluster_id()
@@ -46,8 +44,12 @@ impl Analyst {
             self.tracker.handle(finding, now());
             // First, so that nothing is shown which a crash could take back.
             self.commit();
-            let report = Arc::new(self.tracker.report().clone());
-            log_collectors(&self.reports.send_replace(report.clone()), &report);
+            let report = self.tracker.report();
+            collectors.follow(report);
+            // After a reload, the last report of the old settings says more than one without a poll.
+            if report.polls > 0 || self.reports.borrow().polls == 0 {
+                self.reports.send_replace(Arc::new(report.clone()));
+            }
             if let Some(round) = self.tracker.take_questions(now()) {
                 let _ = questions.send(round);
             }
@@ -90,20 +92,6 @@ impl Analyst {
                 ?piece,
                 "a piece of the stored state is unreadable, and starts afresh"
             );
-        }
-    }
-}
-
-/// Logs a collector when it starts or stops working, not at every poll.
-fn log_collectors(previous: &Report, report: &Report) {
-    for (collector, outcome) in &report.collectors {
-        let before = previous.collectors.get(collector).unwrap_or(&Outcome::Success);
-        let (cluster, collector) = (&*report.cluster, collector.name());
-        match outcome {
-            _ if std::mem::discriminant(before) == std::mem::discriminant(outcome) => {}
-            Outcome::Success => tracing::info!(cluster, collector, "collector works again"),
-            Outcome::Unsupported(cause) => tracing::info!(cluster, collector, cause, "collector is off"),
-            Outcome::Failed(cause) => tracing::warn!(cluster, collector, cause, "collector failed"),
         }
     }
 }

@@ -8,10 +8,11 @@ use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, MissedTickBehavior, interval, sleep, sleep_until};
 
-use crate::config::ClusterSettings;
+use super::plan::ClusterPlan;
 use crate::kafka::Dialer;
-use crate::model::{Finding, Questions, Report, Topology};
+use crate::model::{Finding, Name, Questions, Report, Topology};
 use crate::poll::{ControllerPoller, FollowerPoller, Inquirer, MetadataPoller, OffsetPoller, Poller, Prober, Surveyor};
+use crate::telemetry::ClusterInstruments;
 
 /// A large cluster is asked for its metadata at most one twentieth of the time.
 const REST_FACTOR: u32 = 20;
@@ -29,17 +30,19 @@ pub struct Channels {
 pub fn spawn(
     tasks: &mut JoinSet<()>,
     runtime: &Handle,
-    settings: Arc<ClusterSettings>,
-    dialer: Arc<Dialer>,
+    ClusterPlan { settings, dialer, instruments }: ClusterPlan,
     Channels { findings, questions, reports }: Channels,
 ) {
     let (publish_view, view) = watch::channel(None);
     let (slow, fast) = (settings.poll.interval, settings.poll.isr_interval);
     let turns = |period| Turns { period, view: view.clone(), findings: findings.clone() };
     tasks.spawn_on(turns(slow).give(OffsetPoller::new(settings.clone(), dialer.clone())), runtime);
-    tasks.spawn_on(turns(slow).give(Surveyor::new(&settings, dialer.clone())), runtime);
+    tasks.spawn_on(turns(slow).give(Surveyor::new(settings.clone(), dialer.clone())), runtime);
     tasks.spawn_on(turns(slow).give(FollowerPoller::new(&settings, dialer.clone())), runtime);
     tasks.spawn_on(turns(slow).give(ControllerPoller::new(&settings, dialer.clone())), runtime);
+    if settings.security != Default::default() {
+        tasks.spawn_on(credentials_loop(dialer.clone(), settings.name.clone(), slow, instruments), runtime);
+    }
     // Not on the pollers' threads, where decoding a large answer would pass for a broker's delay.
     tasks.spawn(turns(fast).give(Prober::new(dialer.clone())));
     tasks.spawn_on(inquiry_loop(Inquirer::new(&settings, dialer.clone()), questions, findings.clone()), runtime);
@@ -106,5 +109,16 @@ async fn inquiry_loop(
             return;
         }
         sleep(rest).await;
+    }
+}
+
+async fn credentials_loop(dialer: Arc<Dialer>, cluster: Name, period: Duration, instruments: ClusterInstruments) {
+    loop {
+        if let Some(expiry) = dialer.certificate_expiry() {
+            instruments.certificate_expiry.with_label_values::<&str>(&[]).set(expiry.unix_seconds());
+        }
+        sleep(period).await;
+        let (dialer, span) = (dialer.clone(), tracing::warn_span!("credentials", cluster = &*cluster));
+        let _ = tokio::task::spawn_blocking(move || span.in_scope(|| dialer.refresh())).await;
     }
 }

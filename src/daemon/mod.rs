@@ -1,7 +1,11 @@
 //! The running process: for each cluster, poll loops feed one analyst, whose reports the web server shows.
 
 mod analyst;
+mod collectors;
+mod fleet;
 mod loops;
+mod plan;
+mod watch;
 
 use std::io;
 use std::sync::Arc;
@@ -10,11 +14,11 @@ use std::time::SystemTime;
 use tokio::runtime::{Builder, Handle};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::mpsc;
-use tokio::task::JoinSet;
 
-use self::analyst::Analyst;
-use crate::config::Settings;
-use crate::kafka::Dialer;
+use self::fleet::Fleet;
+pub use self::plan::{ClusterPlan, Plan};
+use self::watch::Shared;
+use crate::config::Sources;
 use crate::model::{Address, Time};
 use crate::store::{self, Store};
 use crate::telemetry::Instruments;
@@ -22,8 +26,6 @@ use crate::web;
 
 /// Enough to decode two large answers at once. The work is mostly waiting.
 const POLL_THREADS: usize = 2;
-/// Findings that may wait for the analyst before the loops slow down to its pace.
-const BACKLOG: usize = 4;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -39,54 +41,47 @@ pub enum Error {
     Broken(String),
 }
 
-/// Runs until SIGTERM or SIGINT.
-pub fn run(settings: Settings) -> Result<(), Error> {
+/// Runs until SIGTERM or SIGINT. A reload reads `sources` again.
+pub fn run(plan: Plan, sources: Sources) -> Result<(), Error> {
     let pollers = Builder::new_multi_thread().worker_threads(POLL_THREADS).thread_name("poll").enable_all().build()?;
     // The server shares this thread only with the probes, so that no poll can delay a health check.
     let server = Builder::new_current_thread().enable_all().build()?;
-    let result = server.block_on(watch(settings, pollers.handle()));
+    let result = server.block_on(serve(plan, sources, pollers.handle().clone()));
     // Not waited for: a name lookup can hang for long.
     pollers.shutdown_background();
     server.shutdown_background();
     result
 }
 
-async fn watch(settings: Settings, pollers: &Handle) -> Result<(), Error> {
+async fn serve(mut plan: Plan, sources: Sources, pollers: Handle) -> Result<(), Error> {
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    let address = &settings.web.listen_address;
+    let mut hangup = signal(SignalKind::hangup())?;
+    let (web_settings, gate) = (plan.settings.web.clone(), plan.gate.take());
+    let address = &web_settings.listen_address;
     let listener = web::bind(address).await.map_err(|cause| Error::Listen { address: address.clone(), cause })?;
     let instruments = Arc::new(Instruments::new()?);
-    let store = Arc::new(Store::open(&settings.storage, instruments.storage_healthy()?, now())?);
-    let names: Vec<_> = settings.clusters.iter().map(|cluster| cluster.name.clone()).collect();
+    let store = Arc::new(Store::open(&plan.settings.storage, instruments.storage_healthy()?, now())?);
 
-    let (mut tasks, mut reports) = (JoinSet::new(), Vec::new());
-    for cluster in &settings.clusters {
-        let cluster = Arc::new(cluster.clone());
-        let dialer = Arc::new(Dialer::new(cluster.poll.request_timeout, instruments.kafka_requests(&cluster.name)?));
-        let (findings, inbox) = mpsc::channel(BACKLOG);
-        let analyst = Analyst::new(cluster.clone(), names.clone(), store.clone());
-        let (ask, questions) = mpsc::unbounded_channel();
-        reports.push(analyst.reports());
-        let channels = loops::Channels { findings, questions, reports: analyst.reports() };
-        tasks.spawn_blocking(move || analyst.run(inbox, ask));
-        loops::spawn(&mut tasks, pollers, cluster, dialer, channels);
-    }
+    let ((report_broken, mut broken), (ask_reload, mut reloads)) = (mpsc::unbounded_channel(), mpsc::channel(1));
+    let shared = Shared { pollers, store: store.clone(), instruments: instruments.clone(), broken: report_broken };
+    let mut fleet = Fleet::start(plan, sources, shared).await?;
+    let site = web::Site::new(&web_settings, fleet.shown(), store, instruments, ask_reload);
 
     tracing::info!(version = env!("CARGO_PKG_VERSION"), address = %listener.local_addr()?, "listening");
-    let mut result = Ok(());
-    let shutdown = async {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-            // Serving a report that no longer changes would be worse than being restarted.
-            Some(ended) = tasks.join_next() => {
-                result = Err(Error::Broken(ended.err().map_or("no cause".to_owned(), |error| error.to_string())));
+    let control = async {
+        loop {
+            tokio::select! {
+                _ = terminate.recv() => return Ok(()),
+                _ = interrupt.recv() => return Ok(()),
+                _ = hangup.recv() => drop(fleet.reload().await?),
+                Some(reply) = reloads.recv() => drop(reply.send(fleet.reload().await?)),
+                // Serving a report that no longer changes would be worse than being restarted.
+                Some(cause) = broken.recv() => return Err(Error::Broken(cause)),
             }
         }
     };
-    web::serve(listener, Arc::new(web::Site::new(&settings, reports, store, instruments)), shutdown).await;
-    // Ending the loops closes each analyst's inbox, which makes the analyst store its state and end.
-    tasks.shutdown().await;
+    let result = web::serve(listener, gate, Arc::new(site), control).await;
+    fleet.stop().await;
     tracing::info!("stopped");
     result
 }

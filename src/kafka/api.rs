@@ -1,27 +1,50 @@
 //! The requests that can be sent.
 
+use bytes::Bytes;
 use kafka_protocol::messages;
-use kafka_protocol::protocol::{Request, VersionRange};
+use kafka_protocol::protocol::{Decodable, Encodable, HeaderVersion, Request, VersionRange};
 
 use super::responses;
 use super::shape::Field;
 
-/// A request whose answer can be checked before it is decoded. All of them only read, so sending one twice is safe.
-pub trait Api: Request {
+/// A request whose answer can be checked before it is decoded. None changes the cluster, so sending one twice is safe.
+pub trait Api {
+    const KEY: i16;
     /// Kafka's name for it, such as `OffsetFetch`.
     const NAME: &'static str;
     /// The versions that `SHAPE` describes. They are spelled out so that a newer kafka-protocol cannot widen them.
     const SPOKEN: VersionRange;
     /// The layout of the response's body.
     const SHAPE: &'static [Field];
+    type Answer;
+
+    /// Of the request, and of the response.
+    fn header_versions(version: i16) -> (i16, i16);
+    fn write(&self, bytes: &mut Vec<u8>, version: i16) -> Result<(), String>;
+    /// The body has been checked against `SHAPE`.
+    fn read(body: Bytes, version: i16) -> Result<Self::Answer, String>;
 }
 
 macro_rules! apis {
     ($($request:ident: $name:literal, $min:literal..=$max:literal, $shape:ident;)*) => {
         $(impl Api for messages::$request {
+            const KEY: i16 = <Self as Request>::KEY;
             const NAME: &'static str = $name;
             const SPOKEN: VersionRange = VersionRange { min: $min, max: $max };
             const SHAPE: &'static [Field] = responses::$shape;
+            type Answer = <Self as Request>::Response;
+
+            fn header_versions(version: i16) -> (i16, i16) {
+                (Self::header_version(version), Self::Answer::header_version(version))
+            }
+
+            fn write(&self, bytes: &mut Vec<u8>, version: i16) -> Result<(), String> {
+                self.encode(bytes, version).map_err(|error| error.to_string())
+            }
+
+            fn read(mut body: Bytes, version: i16) -> Result<Self::Answer, String> {
+                Self::Answer::decode(&mut body, version).map_err(|error| error.to_string())
+            }
         })*
 
         #[cfg(test)]
@@ -48,4 +71,7 @@ apis! {
     ListPartitionReassignmentsRequest: "ListPartitionReassignments", 0..=0, LIST_PARTITION_REASSIGNMENTS;
     OffsetForLeaderEpochRequest: "OffsetForLeaderEpoch", 2..=4, OFFSET_FOR_LEADER_EPOCH;
     DescribeClusterRequest: "DescribeCluster", 0..=2, DESCRIBE_CLUSTER;
+    ShareGroupDescribeRequest: "ShareGroupDescribe", 1..=1, SHARE_GROUP_DESCRIBE;
+    SaslHandshakeRequest: "SaslHandshake", 0..=1, SASL_HANDSHAKE;
+    SaslAuthenticateRequest: "SaslAuthenticate", 0..=2, SASL_AUTHENTICATE;
 }

@@ -11,6 +11,7 @@ const LONGEST: Duration = Duration::from_secs(2);
 
 pub struct Backoff {
     random: fastrand::Rng,
+    range: (Duration, Duration),
     /// The next pause lasts from this to twice this.
     floor: Duration,
     pause: Option<(Instant, Error)>,
@@ -18,7 +19,12 @@ pub struct Backoff {
 
 impl Backoff {
     pub fn new(random: fastrand::Rng) -> Self {
-        Self { random, floor: SHORTEST, pause: None }
+        Self { random, range: (SHORTEST, LONGEST), floor: SHORTEST, pause: None }
+    }
+
+    /// Refused logins fill audit logs, and can lock an account.
+    pub fn for_logins() -> Self {
+        Self { range: (LONGEST / 2, LONGEST * 15), floor: LONGEST / 2, ..Self::new(fastrand::Rng::new()) }
     }
 
     /// Fails with the last cause while a pause lasts.
@@ -31,11 +37,11 @@ impl Backoff {
 
     pub fn failed(&mut self, cause: &Error, now: Instant) {
         self.pause = Some((now + self.floor.mul_f64(1.0 + self.random.f64()), cause.clone()));
-        self.floor = (self.floor * 2).min(LONGEST / 2);
+        self.floor = (self.floor * 2).min(self.range.1 / 2);
     }
 
     pub fn succeeded(&mut self) {
-        (self.floor, self.pause) = (SHORTEST, None);
+        (self.floor, self.pause) = (self.range.0, None);
     }
 }
 

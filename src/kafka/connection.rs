@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use bytes::Bytes;
 use kafka_protocol::ResponseError;
 use kafka_protocol::messages::ApiVersionsRequest;
 use kafka_protocol::protocol::{StrBytes, VersionRange};
@@ -10,7 +11,7 @@ use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::dialer::Stream;
 use super::frame::{self, Outgoing};
-use super::{Api, Dialer, Error};
+use super::{Api, Dialer, Error, login};
 use crate::model::Address;
 
 /// Keeps an absurd `throttle_time_ms` from stalling the caller for days.
@@ -25,29 +26,34 @@ pub struct Connection {
     /// The quickest of the handshake and every round trip since, which stands for the network's part in each.
     network: Duration,
     round_trip: Duration,
+    /// When to stop using it, because its login is about to run out.
+    pub retire_at: Option<Instant>,
 }
 
 impl Connection {
-    /// Connects and learns the broker's versions.
+    /// Connects, learns the broker's versions, and logs in.
     pub async fn open(address: &Address, dialer: &Dialer, deadline: Instant) -> Result<Self, Error> {
-        let began = Instant::now();
-        let stream = dialer.dial(address, deadline).await?;
+        let (stream, network) = dialer.dial(address, deadline).await?;
         let connection = Self {
             stream,
             offered: Vec::new(),
             correlation_id: 0,
-            throttled_until: began,
-            network: began.elapsed(),
+            throttled_until: Instant::now(),
+            network,
+            retire_at: None,
             round_trip: Duration::ZERO,
         };
-        connection.negotiate(dialer, deadline).await
+        let connection = connection.negotiate(dialer, deadline).await?;
+        let Some(login) = &dialer.login else { return Ok(connection) };
+        let result = login::log_in(connection, login, &address.host, dialer, deadline).await;
+        dialer.note_login(address, result.as_ref().err());
+        result
     }
 
     async fn negotiate(mut self, dialer: &Dialer, deadline: Instant) -> Result<Self, Error> {
         let mut version = ApiVersionsRequest::SPOKEN.max;
         loop {
-            let outgoing = self.encode(&greeting(version), version)?;
-            let (connection, response) = self.exchange::<ApiVersionsRequest>(outgoing, dialer, deadline).await?;
+            let (connection, response) = self.call(&greeting(version), version, dialer, deadline).await?;
             self = connection;
             match ResponseError::try_from_code(response.error_code) {
                 None => {
@@ -90,19 +96,43 @@ impl Connection {
         wait
     }
 
+    pub async fn call<R: Api>(
+        mut self,
+        request: &R,
+        version: i16,
+        dialer: &Dialer,
+        deadline: Instant,
+    ) -> Result<(Self, R::Answer), Error> {
+        let outgoing = self.encode(request, version)?;
+        self.exchange::<R>(outgoing, dialer, deadline).await
+    }
+
+    /// Before Kafka 1.0, SASL's tokens travel with only a length.
+    pub async fn send_bare(&mut self, token: &[u8], api: &'static str) -> Result<(), Error> {
+        self.write(&[&(token.len() as u32).to_be_bytes(), token].concat(), api).await
+    }
+
+    pub async fn read(&mut self, api: &'static str) -> Result<Bytes, Error> {
+        frame::read(&mut self.stream, api).await
+    }
+
+    async fn write(&mut self, bytes: &[u8], api: &'static str) -> Result<(), Error> {
+        self.stream.write_all(bytes).await.map_err(|cause| Error::io(api, cause))?;
+        self.stream.flush().await.map_err(|cause| Error::io(api, cause))
+    }
+
     /// Only success gives the connection back. A failed or dropped call closes it, so no late answer is ever read.
     pub async fn exchange<R: Api>(
         mut self,
         request: Outgoing,
         dialer: &Dialer,
         deadline: Instant,
-    ) -> Result<(Self, R::Response), Error> {
+    ) -> Result<(Self, R::Answer), Error> {
         let (api, sent_at) = (R::NAME, Instant::now());
         dialer.requests.with_label_values(&[api]).inc();
         let round_trip = async {
-            self.stream.write_all(&request.bytes).await.map_err(|cause| Error::io(api, cause))?;
-            self.stream.flush().await.map_err(|cause| Error::io(api, cause))?;
-            frame::read(&mut self.stream, api).await
+            self.write(&request.bytes, api).await?;
+            self.read(api).await
         };
         let timed_out = Error::Timeout { api, after: dialer.request_timeout };
         let answer = timeout_at(deadline, round_trip).await.unwrap_or(Err(timed_out))?;

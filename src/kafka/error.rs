@@ -8,6 +8,8 @@ use humantime::format_duration;
 use kafka_protocol::ResponseError;
 use kafka_protocol::protocol::VersionRange;
 
+use crate::tls::HandshakeError;
+
 /// Messages leave out the broker's address, which the caller has from [`Link::address`](super::Link::address).
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
@@ -25,6 +27,17 @@ pub enum Error {
     Io { api: &'static str, cause: Arc<io::Error> },
     #[error("the listener answered in TLS, but this connection is plaintext")]
     TlsListener,
+    #[error(transparent)]
+    Tls(HandshakeError),
+    /// Ours could not be had, or the broker's part of the exchange was wrong.
+    #[error("{0}")]
+    Credentials(String),
+    #[error("the listener does not take {mechanism}, only {}", .offered.join(", "))]
+    Mechanism { mechanism: &'static str, offered: Vec<String> },
+    #[error("the listener takes no SASL login")]
+    NoSasl,
+    #[error("the broker refused the {mechanism} login: {reason}")]
+    Rejected { mechanism: &'static str, reason: String },
     #[error("the listener answered in HTTP, so it is not a Kafka broker")]
     HttpListener,
     #[error("the answer to {api} claims {size} bytes, over the limit of {limit}; is this a Kafka listener?")]

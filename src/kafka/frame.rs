@@ -5,7 +5,7 @@ use std::time::Duration;
 use bytes::{BufMut, Bytes};
 use kafka_protocol::ResponseError;
 use kafka_protocol::messages::{ApiKey, RequestHeader};
-use kafka_protocol::protocol::{Decodable, Encodable, HeaderVersion, StrBytes};
+use kafka_protocol::protocol::{Encodable, StrBytes};
 use tokio::io::{AsyncRead, AsyncReadExt};
 
 use super::shape::{Flaw, Walk};
@@ -30,10 +30,8 @@ pub fn encode<R: Api>(request: &R, version: i16, correlation_id: i32) -> Result<
         .with_correlation_id(correlation_id)
         .with_client_id(Some(StrBytes::from_static_str(CLIENT_NAME)));
     let mut bytes = vec![0; size_of::<i32>()];
-    header
-        .encode(&mut bytes, R::header_version(version))
-        .and_then(|()| request.encode(&mut bytes, version))
-        .map_err(|error| failed(error.to_string()))?;
+    header.encode(&mut bytes, R::header_versions(version).0).map_err(|error| failed(error.to_string()))?;
+    request.write(&mut bytes, version).map_err(failed)?;
     let size = i32::try_from(bytes.len() - size_of::<i32>()).map_err(|_| failed("it exceeds 2 GiB".to_owned()))?;
     bytes.as_mut_slice().put_i32(size);
     Ok(Outgoing { bytes, version, correlation_id })
@@ -57,16 +55,16 @@ pub async fn read(stream: &mut (impl AsyncRead + Unpin), api: &'static str) -> R
 }
 
 /// Returns the response and how long the broker will now ignore the connection.
-pub fn decode<R: Api>(frame: Bytes, mut version: i16, sent: i32) -> Result<(R::Response, Duration), Error> {
+pub fn decode<R: Api>(frame: Bytes, mut version: i16, sent: i32) -> Result<(R::Answer, Duration), Error> {
     let failed = move |reason: String| Error::Decode { api: R::NAME, version, reason };
     let flawed = |flaw: Flaw| failed(flaw.to_string());
 
     let mut header = Walk::new(&frame, version, false);
-    let received = header.header(R::Response::header_version(version) >= 1).map_err(flawed)?;
+    let received = header.header(R::header_versions(version).1 >= 1).map_err(flawed)?;
     if received != sent {
         return Err(Error::WrongCorrelationId { api: R::NAME, sent, received });
     }
-    let mut body = frame.slice_ref(header.rest);
+    let body = frame.slice_ref(header.rest);
 
     // A broker that does not know this version of ApiVersions says so in the layout of version 0.
     if R::KEY == ApiKey::ApiVersions as i16 && body.starts_with(&ResponseError::UnsupportedVersion.code().to_be_bytes())
@@ -76,11 +74,10 @@ pub fn decode<R: Api>(frame: Bytes, mut version: i16, sent: i32) -> Result<(R::R
     let mut walk = Walk::new(&body, version, is_flexible::<R>(version));
     walk.fields(R::SHAPE).map_err(flawed)?;
     let throttle = Duration::from_millis(walk.throttle_ms.try_into().unwrap_or(0));
-    let response = R::Response::decode(&mut body, version).map_err(|error| failed(error.to_string()))?;
-    Ok((response, throttle))
+    Ok((R::read(body, version).map_err(failed)?, throttle))
 }
 
 /// The request's header tells, where the response's does not: that of ApiVersions never changes.
 pub fn is_flexible<R: Api>(version: i16) -> bool {
-    R::header_version(version) >= 2
+    R::header_versions(version).0 >= 2
 }

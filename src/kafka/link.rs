@@ -51,7 +51,7 @@ impl Link {
     ///
     /// One deadline covers connecting, negotiating and the answer; time spent throttled is added to it. Dropping the
     /// future is safe.
-    pub async fn send<R: Api>(&mut self, build: impl Fn(i16) -> R) -> Result<R::Response, Error> {
+    pub async fn send<R: Api>(&mut self, build: impl Fn(i16) -> R) -> Result<R::Answer, Error> {
         let mut deadline = Instant::now() + self.dialer.request_timeout;
         loop {
             let was_idle = self.idle.is_some();
@@ -80,7 +80,10 @@ impl Link {
     }
 
     async fn take_connection(&mut self, deadline: Instant) -> Result<Connection, Error> {
-        if let Some(connection) = self.idle.take() {
+        // A new connection is simpler than logging in again on the old one, and works on every version.
+        if let Some(connection) =
+            self.idle.take().filter(|idle| idle.retire_at.is_none_or(|time| Instant::now() < time))
+        {
             return Ok(connection);
         }
         self.backoff.check(Instant::now())?;

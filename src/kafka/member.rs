@@ -1,4 +1,4 @@
-//! The subscription and assignment of a member of a classic group whose protocol type is `consumer`.
+//! The assignment of a member of a classic group whose protocol type is `consumer`.
 //!
 //! Any client that can join a group writes these bytes, so nothing is reserved from a count. Every version begins
 //! with the same fields; the rest is not read.
@@ -9,12 +9,6 @@ use bytes::Buf;
 pub fn parse_assignment(mut bytes: &[u8]) -> Option<Vec<(&str, Vec<i32>)>> {
     skip_version(&mut bytes)?;
     array(&mut bytes, |bytes| Some((topic(bytes)?, array(bytes, |bytes| bytes.try_get_i32().ok())?)))
-}
-
-/// The topics subscribed to. `None` if the bytes are malformed or empty.
-pub fn parse_subscription(mut bytes: &[u8]) -> Option<Vec<&str>> {
-    skip_version(&mut bytes)?;
-    array(&mut bytes, topic)
 }
 
 fn skip_version(bytes: &mut &[u8]) -> Option<()> {
@@ -36,20 +30,17 @@ mod tests {
     use super::*;
 
     const ASSIGNMENT: &[u8] = b"\0\x03\0\0\0\x02\0\x01a\0\0\0\x02\0\0\0\0\0\0\0\x07\0\x02bc\0\0\0\0";
-    const SUBSCRIPTION: &[u8] = b"\0\x63\0\0\0\x02\0\x01a\0\x02bc";
 
     #[test]
     fn the_leading_fields_are_read_whatever_follows() {
         assert_eq!(parse_assignment(&[ASSIGNMENT, b"\xff"].concat()), Some(vec![("a", vec![0, 7]), ("bc", vec![])]));
-        assert_eq!(parse_subscription(&[SUBSCRIPTION, b"\xff"].concat()), Some(vec!["a", "bc"]));
     }
 
     #[test]
     fn malformed_bytes_are_refused() {
         assert!((0..ASSIGNMENT.len()).all(|end| parse_assignment(&ASSIGNMENT[..end]).is_none()));
-        assert!((0..SUBSCRIPTION.len()).all(|end| parse_subscription(&SUBSCRIPTION[..end]).is_none()));
         for bytes in [&b"\0\0\x7f\xff\xff\xff"[..], b"\xff\xff\0\0\0\0", b"\0\0\0\0\0\x01\0\x01\xff\0\0\0\0"] {
-            assert_eq!((parse_assignment(bytes), parse_subscription(bytes)), (None, None));
+            assert_eq!(parse_assignment(bytes), None);
         }
     }
 }

@@ -4,20 +4,27 @@ mod api;
 mod backoff;
 mod batch;
 mod connection;
+mod diagnosis;
 mod dialer;
 mod error;
 mod frame;
 mod link;
+mod login;
 mod member;
+mod newer;
 mod responses;
 mod shape;
 #[cfg(test)]
 mod tests;
+mod tree;
 
 pub use api::Api;
 pub use batch::{BatchHeader, batch_headers};
 pub use connection::greeting;
+pub use diagnosis::Stage;
 pub use dialer::Dialer;
 pub use error::Error;
 pub use link::Link;
-pub use member::{parse_assignment, parse_subscription};
+pub use member::parse_assignment;
+pub use newer::{DescribeShareGroupOffsets, StreamsGroupDescribe};
+pub use tree::Tree;

@@ -1,6 +1,6 @@
 //! The layout of each response, in the versions that `api` allows, as kafka-protocol decodes it.
 
-use super::shape::Kind::{self, Array, Blob, Fixed, Struct, Structs, Text, Throttle};
+use super::shape::Kind::{self, Array, Blob, Fixed, Nullable, Struct, Structs, Text, Throttle};
 use super::shape::{Field, field};
 
 const BOOL: Kind = Fixed(1);
@@ -231,3 +231,82 @@ const CLUSTER_BROKER: &[Field] = &[
     field("rack", Text),
     field("is_fenced", BOOL).since(2),
 ];
+
+pub const SASL_HANDSHAKE: &[Field] = &[ERROR, field("mechanisms", Array(&Text))];
+pub const SASL_AUTHENTICATE: &[Field] =
+    &[ERROR, MESSAGE, field("auth_bytes", Blob), field("session_lifetime_ms", I64).since(1)];
+
+pub const SHARE_GROUP_DESCRIBE: &[Field] = &[THROTTLE, field("groups", Structs(SHARE_GROUP))];
+const SHARE_GROUP: &[Field] = &[
+    ERROR,
+    MESSAGE,
+    field("group_id", Text),
+    field("group_state", Text),
+    field("group_epoch", I32),
+    field("assignment_epoch", I32),
+    field("assignor_name", Text),
+    field("members", Structs(SHARE_MEMBER)),
+    field("authorized_operations", I32),
+];
+const SHARE_MEMBER: &[Field] = &[
+    field("member_id", Text),
+    field("rack_id", Text),
+    field("member_epoch", I32),
+    field("client_id", Text),
+    field("client_host", Text),
+    field("subscribed_topic_names", Array(&Text)),
+    field("assignment", Struct(ASSIGNMENT)),
+];
+
+pub const DESCRIBE_SHARE_GROUP_OFFSETS: &[Field] = &[THROTTLE, field("groups", Structs(SHARE_OFFSETS))];
+const SHARE_OFFSETS: &[Field] = &[field("group_id", Text), field("topics", Structs(SHARE_TOPIC)), ERROR, MESSAGE];
+const SHARE_TOPIC: &[Field] = &[TOPIC, field("topic_id", UUID), field("partitions", Structs(SHARE_PARTITION))];
+const SHARE_PARTITION: &[Field] =
+    &[PARTITION, field("start_offset", I64), field("leader_epoch", I32), field("lag", I64).since(1), ERROR, MESSAGE];
+
+pub const STREAMS_GROUP_DESCRIBE: &[Field] = &[THROTTLE, field("groups", Structs(STREAMS_GROUP))];
+const STREAMS_GROUP: &[Field] = &[
+    ERROR,
+    MESSAGE,
+    field("group_id", Text),
+    field("group_state", Text),
+    field("group_epoch", I32),
+    field("assignment_epoch", I32),
+    field("topology", Nullable(&[field("epoch", I32), field("subtopologies", Structs(SUBTOPOLOGY))])),
+    field("members", Structs(STREAMS_MEMBER)),
+    field("authorized_operations", I32),
+];
+const SUBTOPOLOGY: &[Field] = &[
+    field("subtopology_id", Text),
+    field("source_topics", Array(&Text)),
+    field("repartition_sink_topics", Array(&Text)),
+    field("state_changelog_topics", Structs(INTERNAL_TOPIC)),
+    field("repartition_source_topics", Structs(INTERNAL_TOPIC)),
+];
+const INTERNAL_TOPIC: &[Field] =
+    &[TOPIC, field("partitions", I32), field("replication_factor", I16), field("topic_configs", Structs(KEY_VALUE))];
+const KEY_VALUE: &[Field] = &[field("key", Text), field("value", Text)];
+const STREAMS_MEMBER: &[Field] = &[
+    field("member_id", Text),
+    field("member_epoch", I32),
+    field("instance_id", Text),
+    field("rack_id", Text),
+    field("client_id", Text),
+    field("client_host", Text),
+    field("topology_epoch", I32),
+    field("process_id", Text),
+    field("user_endpoint", Nullable(&[field("host", Text), field("port", I16)])),
+    field("client_tags", Structs(KEY_VALUE)),
+    field("task_offsets", Structs(TASK_OFFSET)),
+    field("task_end_offsets", Structs(TASK_OFFSET)),
+    field("assignment", Struct(TASKS)),
+    field("target_assignment", Struct(TASKS)),
+    field("is_classic", BOOL),
+];
+const TASK_OFFSET: &[Field] = &[field("subtopology_id", Text), PARTITION, field("offset", I64)];
+const TASKS: &[Field] = &[
+    field("active_tasks", Structs(TASK_IDS)),
+    field("standby_tasks", Structs(TASK_IDS)),
+    field("warmup_tasks", Structs(TASK_IDS)),
+];
+const TASK_IDS: &[Field] = &[field("subtopology_id", Text), field("partitions", I32S)];

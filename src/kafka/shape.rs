@@ -21,6 +21,8 @@ pub enum Kind {
     Blob,
     Array(&'static Kind),
     Struct(&'static [Field]),
+    /// A byte that says whether the struct follows.
+    Nullable(&'static [Field]),
     /// An array of structs.
     Structs(&'static [Field]),
 }
@@ -65,7 +67,7 @@ impl Kind {
             Self::Throttle => size_of::<i32>(),
             Self::Text | Self::Blob => size_of::<bytes::Bytes>(),
             Self::Array(_) | Self::Structs(_) => size_of::<Vec<u8>>(),
-            Self::Struct(fields) => {
+            Self::Struct(fields) | Self::Nullable(fields) => {
                 let unknown_tags = size_of::<std::collections::BTreeMap<i32, bytes::Bytes>>();
                 fields.iter().map(|field| field.kind.footprint()).sum::<usize>() + unknown_tags
             }
@@ -119,7 +121,7 @@ impl<'a> Walk<'a> {
         if self.flexible { self.tags(fields) } else { Ok(()) }
     }
 
-    fn tags(&mut self, fields: &[Field]) -> Result<(), Flaw> {
+    pub fn tags(&mut self, fields: &[Field]) -> Result<(), Flaw> {
         self.field = "tagged fields";
         for _ in 0..self.varint()? {
             let (tag, size) = (self.varint()?, self.varint()?);
@@ -136,12 +138,13 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    fn value(&mut self, kind: &Kind) -> Result<(), Flaw> {
+    pub fn value(&mut self, kind: &Kind) -> Result<(), Flaw> {
         match kind {
             Kind::Fixed(size) => self.skip(*size),
             Kind::Throttle => self.read(Buf::try_get_i32).map(|millis| self.throttle_ms = millis),
             Kind::Text | Kind::Blob => self.length(kind).and_then(|length| self.skip(length)),
-            Kind::Struct(fields) => self.fields(fields),
+            Kind::Nullable(_) if !self.is_present()? => Ok(()),
+            Kind::Struct(fields) | Kind::Nullable(fields) => self.fields(fields),
             Kind::Array(element) => self.length(kind).and_then(|count| self.elements(element, count)),
             Kind::Structs(fields) => self.length(kind).and_then(|count| self.elements(&Kind::Struct(fields), count)),
         }
@@ -158,7 +161,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Reads a length or a count. Null counts as empty.
-    fn length(&mut self, kind: &Kind) -> Result<usize, Flaw> {
+    pub fn length(&mut self, kind: &Kind) -> Result<usize, Flaw> {
         let declared = match kind {
             _ if self.flexible => i64::from(self.varint()?) - 1,
             Kind::Text => self.read(Buf::try_get_i16)?.into(),
@@ -191,8 +194,15 @@ impl<'a> Walk<'a> {
     }
 
     fn skip(&mut self, size: usize) -> Result<(), Flaw> {
-        self.rest = self.rest.get(size..).ok_or(Flaw::Truncated { field: self.field })?;
-        Ok(())
+        self.take(size).map(drop)
+    }
+
+    pub fn take(&mut self, size: usize) -> Result<&'a [u8], Flaw> {
+        self.rest.split_off(..size).ok_or(Flaw::Truncated { field: self.field })
+    }
+
+    pub fn is_present(&mut self) -> Result<bool, Flaw> {
+        self.read(Buf::try_get_i8).map(|marker| marker >= 0)
     }
 
     fn spend(&mut self, memory: usize) -> Result<(), Flaw> {

@@ -3,6 +3,7 @@
 mod address;
 mod broker_report;
 mod checkpoint;
+mod collector;
 mod condition;
 mod event;
 mod group_report;
@@ -22,6 +23,7 @@ use std::sync::Arc;
 pub use address::{Address, AddressError};
 pub use broker_report::*;
 pub use checkpoint::*;
+pub use collector::*;
 pub use condition::*;
 pub use event::*;
 pub use group_report::*;

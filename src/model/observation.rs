@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Answers, BrokerId, Name, Offset, Survey, Topology, Vitals};
+use super::{Answers, BrokerId, Collector, Name, Offset, Outcome, Survey, Topology, Vitals};
 
 /// Starts are read first, then commits, then ends. So a commit below the start has truly expired, and a commit beyond
 /// the end is truly a fault: neither comes from a race.
@@ -41,6 +41,14 @@ pub struct ObservedGroup {
     pub epoch: Option<i32>,
     pub members: Option<Vec<Member>>,
     pub commits: Option<Vec<TopicCommits>>,
+}
+
+impl ObservedGroup {
+    pub const CLASSIC: &str = "classic";
+    /// KIP-848.
+    pub const CONSUMER: &str = "consumer";
+    pub const SHARE: &str = "share";
+    pub const STREAMS: &str = "streams";
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -117,71 +125,6 @@ pub enum Commit {
     /// The coordinator answered that there is no commit.
     Missing,
     At(Offset),
-}
-
-/// One question put to the cluster, which can fail without harming the others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Collector {
-    Metadata,
-    Groups,
-    Offsets,
-    TopicConfigs,
-    LogDirs,
-    Timestamps,
-    Markers,
-    Transactions,
-    LeaderEpochs,
-    FollowerOffsets,
-    Quorum,
-    Reassignments,
-    FencedBrokers,
-}
-
-impl Collector {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Metadata => "metadata",
-            Self::Groups => "groups",
-            Self::Offsets => "offsets",
-            Self::TopicConfigs => "topic_configs",
-            Self::LogDirs => "log_dirs",
-            Self::Timestamps => "timestamps",
-            Self::Markers => "markers",
-            Self::Transactions => "transactions",
-            Self::LeaderEpochs => "leader_epochs",
-            Self::FollowerOffsets => "follower_offsets",
-            Self::Quorum => "quorum",
-            Self::Reassignments => "reassignments",
-            Self::FencedBrokers => "fenced_brokers",
-        }
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Outcome {
-    #[default]
-    Success,
-    /// The cluster does not offer it.
-    Unsupported(String),
-    /// Some or all of it is missing, for this reason.
-    Failed(String),
-}
-
-impl Outcome {
-    /// For a question that lagwatch cannot do without.
-    pub fn required(self) -> Self {
-        match self {
-            Self::Unsupported(cause) => Self::Failed(cause),
-            other => other,
-        }
-    }
-
-    /// Keeps the first failure: later ones are usually its echoes.
-    pub fn merge(&mut self, other: Outcome) {
-        if !matches!(self, Self::Failed(_)) && other != Self::Success {
-            *self = other;
-        }
-    }
 }
 
 /// Everything that the poll loops hand to the analysis.

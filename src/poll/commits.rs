@@ -3,42 +3,53 @@
 use kafka_protocol::messages::offset_fetch_request::OffsetFetchRequestGroup;
 use kafka_protocol::messages::{GroupId, OffsetFetchRequest};
 
-use super::groups::{GROUPS_PER_REQUEST, Listing};
+use super::groups::{Brief, GROUPS_PER_REQUEST, Listing};
+use super::old_commits;
 use super::problem::{Partial, Problem};
 use crate::kafka::Link;
-use crate::model::{Commit, TopicCommits, Topology};
+use crate::model::{Commit, ObservedGroup, TopicCommits, Topology};
 
-const FIRST_BATCHED_VERSION: i16 = 8;
+const FIRST_FOR_ALL_TOPICS: i16 = 2;
+const FIRST_BATCHED: i16 = 8;
 
 /// The batched and the single form of the answer have the same fields in different types.
-macro_rules! record {
-    ($listing:expr, $topology:expr, $group:expr, $answer:expr) => {
-        if $listing.note(Problem::check("OffsetFetch", $answer.error_code)).is_some() {
-            let topics = $answer.topics.iter().filter_map(|topic| {
-                let entries = topic.partitions.iter().map(|p| (p.partition_index, p.committed_offset, p.error_code));
-                topic_commits($topology, &topic.name, entries)
-            });
-            if let Some(group) = $listing.value.group($group) {
-                group.commits = Some(topics.collect());
-            }
-        }
+macro_rules! commits_in {
+    ($answer:expr, $topology:expr) => {
+        Vec::from_iter($answer.topics.iter().filter_map(|topic| {
+            let entries = topic.partitions.iter().map(|p| (p.partition_index, p.committed_offset, p.error_code));
+            $crate::poll::commits::topic_commits($topology, &topic.name, entries)
+        }))
     };
 }
+pub(super) use commits_in;
 
-pub async fn fetch(link: &mut Link, topology: &Topology, listing: &mut Partial<Listing>) -> Result<(), Problem> {
-    let ids = listing.value.ids(|_| true);
-    if link.version::<OffsetFetchRequest>().await? >= FIRST_BATCHED_VERSION {
-        for ids in ids.chunks(GROUPS_PER_REQUEST) {
-            for answer in link.send(|_| batched_request(ids)).await?.groups {
-                record!(listing, topology, &answer.group_id, answer);
+pub async fn fetch(link: &mut Link, brief: &Brief, listing: &mut Partial<Listing>) -> Result<(), Problem> {
+    let ids = listing.value.ids::<OffsetFetchRequest>(brief, |group| group.group_type != ObservedGroup::SHARE);
+    if brief.topology.topics.is_empty() {
+        // If that is because they are hidden, each commit asked for would be a line in the audit log.
+        listing.value.groups.iter_mut().for_each(|group| group.commits = Some(Vec::new()));
+        return Ok(());
+    }
+    match link.version::<OffsetFetchRequest>().await? {
+        FIRST_BATCHED.. => {
+            for ids in ids.chunks(GROUPS_PER_REQUEST) {
+                for answer in link.send(|_| batched_request(ids)).await?.groups {
+                    if let Some(group) = listing.answered::<OffsetFetchRequest>(answer.error_code, &answer.group_id) {
+                        group.commits = Some(commits_in!(answer, &brief.topology));
+                    }
+                }
             }
         }
-    } else {
-        for id in ids {
-            let answer =
-                link.send(|_| OffsetFetchRequest::default().with_group_id(id.clone()).with_topics(None)).await?;
-            record!(listing, topology, &id, answer);
+        FIRST_FOR_ALL_TOPICS.. => {
+            for id in ids {
+                let answer =
+                    link.send(|_| OffsetFetchRequest::default().with_group_id(id.clone()).with_topics(None)).await?;
+                if let Some(group) = listing.answered::<OffsetFetchRequest>(answer.error_code, &id) {
+                    group.commits = Some(commits_in!(answer, &brief.topology));
+                }
+            }
         }
+        _ => old_commits::fetch(link, &ids, brief, listing).await?,
     }
     Ok(())
 }
@@ -49,7 +60,7 @@ fn batched_request(ids: &[GroupId]) -> OffsetFetchRequest {
 }
 
 /// Absent for a topic that is not watched or has no commit.
-fn topic_commits(
+pub fn topic_commits(
     topology: &Topology,
     name: &str,
     entries: impl Iterator<Item = (i32, i64, i16)>,

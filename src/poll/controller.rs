@@ -24,13 +24,12 @@ pub struct ControllerPoller {
 
 impl ControllerPoller {
     pub fn new(settings: &ClusterSettings, dialer: Arc<Dialer>) -> Self {
-        let interval = settings.poll.interval;
         Self {
-            crew: Crew::new(dialer, interval),
+            crew: Crew::new(dialer, settings.poll.interval),
             polls_to_wait: 0,
             brokers: Vec::new(),
-            denied_quorum: Denials::new(interval),
-            denied_reassignments: Denials::new(interval),
+            denied_quorum: Denials::new(settings, Collector::Quorum),
+            denied_reassignments: Denials::new(settings, Collector::Reassignments),
         }
     }
 

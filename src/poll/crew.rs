@@ -93,7 +93,7 @@ impl Crew {
                 continue;
             };
             let Ok(mut line) = seat.line.clone().try_lock_owned() else {
-                answers.outcome.merge(Problem::Late.outcome(broker));
+                self.record(&mut answers, broker, Err(Problem::Late));
                 continue;
             };
             patience = patience.max(line.slowest * 2);
@@ -121,28 +121,30 @@ impl Crew {
         let deadline = Instant::now() + patience;
         while let Some((broker, result)) = next {
             awaited.retain(|&other| other != broker);
-            answers.add(broker, result);
+            self.record(&mut answers, broker, result);
             next = timeout_at(deadline, receiver.recv()).await.ok().flatten();
         }
         for broker in awaited {
-            answers.add(broker, Err(Problem::Late));
+            self.record(&mut answers, broker, Err(Problem::Late));
         }
         answers
     }
-}
 
-impl<T> Answers<T> {
-    fn add(&mut self, broker: BrokerId, result: Result<Partial<T>, Problem>) {
+    fn record<T>(&self, answers: &mut Answers<T>, broker: BrokerId, result: Result<Partial<T>, Problem>) {
         let problem = match result {
             Ok(Partial { value, problem, denied }) => {
-                self.denied.extend(denied);
-                self.values.push((broker, value));
+                answers.denied.extend(denied);
+                answers.values.push((broker, value));
                 problem
             }
             Err(problem) => Some(problem),
         };
-        if let Some(problem) = problem {
-            self.outcome.merge(problem.outcome(broker));
+        if let Some((problem, seat)) = problem.zip(self.seats.get(&broker)) {
+            answers.outcome.merge(problem.outcome(
+                format_args!("broker {broker} at {}", seat.address),
+                &self.dialer,
+                true,
+            ));
         }
     }
 }

@@ -24,7 +24,7 @@ pub struct Inquirer {
 impl Inquirer {
     pub fn new(settings: &ClusterSettings, dialer: Arc<Dialer>) -> Self {
         let interval = settings.poll.interval;
-        Self { crew: Crew::new(dialer, interval), interval, denied_reads: Denials::new(interval) }
+        Self { crew: Crew::new(dialer, interval), interval, denied_reads: Denials::new(settings, Collector::Markers) }
     }
 
     /// Also says how long to rest before the next round.

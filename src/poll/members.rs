@@ -1,90 +1,168 @@
-//! DescribeGroups and ConsumerGroupDescribe: who is in a group, and which partitions each member holds.
+//! The four describes: who is in a group, and which partitions each member holds.
 
 use std::sync::Arc;
 
-use kafka_protocol::messages::{ConsumerGroupDescribeRequest, DescribeGroupsRequest, GroupId};
+use kafka_protocol::messages::{
+    ConsumerGroupDescribeRequest, DescribeGroupsRequest, GroupId, ShareGroupDescribeRequest,
+};
 
-use super::groups::{CLASSIC, GROUPS_PER_REQUEST, Listing};
+use super::groups::{Brief, GROUPS_PER_REQUEST, Listing};
 use super::problem::{Partial, Problem};
-use crate::kafka::{Link, parse_assignment};
-use crate::model::{GroupState, Member, MemberIdentity, Topology};
+use crate::kafka::{Api, Link, StreamsGroupDescribe, Tree, parse_assignment};
+use crate::model::{GroupState, Member, MemberIdentity, ObservedGroup};
 
-const KIP_848: &str = "consumer";
 const CONSUMER_PROTOCOL: &str = "consumer";
 
-/// A group that the listing has already shown to be empty is not asked about.
-pub async fn describe(link: &mut Link, topology: &Topology, listing: &mut Partial<Listing>) -> Result<(), Problem> {
-    let of_type = |wanted| listing.value.ids(|group| group.group_type == wanted && group.members.is_none());
-    let (classic, modern) = (of_type(CLASSIC), of_type(KIP_848));
-    for ids in classic.chunks(GROUPS_PER_REQUEST) {
-        describe_classic(link, topology, ids, listing).await?;
+/// A member's id, client id and host, and its partitions by topic.
+type Described<'a> = ([&'a str; 3], Option<Vec<(&'a str, Vec<i32>)>>);
+
+struct Description<'a> {
+    error_code: i16,
+    group: &'a str,
+    group_type: &'static str,
+    state: &'a str,
+    epoch: Option<i32>,
+    members: Vec<Described<'a>>,
+}
+
+/// The answers for KIP-848 and share groups have the same fields in different types.
+macro_rules! description {
+    ($described:expr, $group_type:expr) => {
+        Description {
+            error_code: $described.error_code,
+            group: &$described.group_id,
+            group_type: $group_type,
+            state: &$described.group_state,
+            epoch: Some($described.group_epoch),
+            members: Vec::from_iter($described.members.iter().map(|member| {
+                let topics = member.assignment.topic_partitions.iter();
+                let assignment = topics.map(|topic| (topic.topic_name.as_str(), topic.partitions.clone())).collect();
+                ([&*member.member_id, &member.client_id, &member.client_host], Some(assignment))
+            })),
+        }
+    };
+}
+
+/// A group that the listing has already shown to be empty is not asked about, nor is one of an unknown type.
+pub async fn describe(link: &mut Link, brief: &Brief, listing: &mut Partial<Listing>) -> Result<(), Problem> {
+    let mut called_dead = Vec::new();
+    for ids in pending::<DescribeGroupsRequest>(listing, brief, ObservedGroup::CLASSIC) {
+        for described in &link.send(|_| DescribeGroupsRequest::default().with_groups(ids.clone())).await?.groups {
+            let has_assignments =
+                described.group_state.as_str() == "Stable" && described.protocol_type.as_str() == CONSUMER_PROTOCOL;
+            let members = described.members.iter().map(|member| {
+                let assignment = has_assignments.then(|| parse_assignment(&member.member_assignment)).flatten();
+                ([&*member.member_id, &member.client_id, &member.client_host], assignment)
+            });
+            let (group, state, members) = (&described.group_id, &described.group_state, members.collect());
+            let error_code = described.error_code;
+            let description =
+                Description { error_code, group, group_type: ObservedGroup::CLASSIC, state, epoch: None, members };
+            if !record::<DescribeGroupsRequest>(description, brief, listing) && state.as_str() == "Dead" {
+                called_dead.push(group.clone());
+            }
+        }
     }
-    for ids in modern.chunks(GROUPS_PER_REQUEST) {
-        describe_kip_848(link, topology, ids, listing).await?;
+    for ids in pending::<ConsumerGroupDescribeRequest>(listing, brief, ObservedGroup::CONSUMER) {
+        describe_kip_848(link, &ids, brief, listing).await?;
+    }
+    // A classic describe calls a live KIP-848 group dead. It may have just changed, or the listing gave no types.
+    let mut maybe_modern = listing.value.ids::<ConsumerGroupDescribeRequest>(brief, |_| !called_dead.is_empty());
+    called_dead.sort_unstable();
+    maybe_modern.retain(|id| called_dead.binary_search(id).is_ok());
+    for ids in maybe_modern.chunks(GROUPS_PER_REQUEST) {
+        let earlier = listing.problem.clone();
+        let _ = describe_kip_848(link, ids, brief, listing).await;
+        listing.problem = earlier;
+    }
+    for ids in pending::<ShareGroupDescribeRequest>(listing, brief, ObservedGroup::SHARE) {
+        for described in &link.send(|_| ShareGroupDescribeRequest::default().with_group_ids(ids.clone())).await?.groups
+        {
+            record::<ShareGroupDescribeRequest>(description!(described, ObservedGroup::SHARE), brief, listing);
+        }
+    }
+    for ids in pending::<StreamsGroupDescribe>(listing, brief, ObservedGroup::STREAMS) {
+        let request = |_| StreamsGroupDescribe(ConsumerGroupDescribeRequest::default().with_group_ids(ids.clone()));
+        for described in link.send(request).await?["groups"].items() {
+            record::<StreamsGroupDescribe>(of_streams(described), brief, listing);
+        }
     }
     Ok(())
 }
 
-async fn describe_classic(
-    link: &mut Link,
-    topology: &Topology,
-    ids: &[GroupId],
-    listing: &mut Partial<Listing>,
-) -> Result<(), Problem> {
-    for described in link.send(|_| DescribeGroupsRequest::default().with_groups(ids.to_vec())).await?.groups {
-        let state = GroupState::parse(&described.group_state);
-        // Dead also means that the group has just changed its type. The next listing will tell.
-        if state == Some(GroupState::Dead)
-            || listing.note(Problem::check("DescribeGroups", described.error_code)).is_none()
-        {
-            continue;
-        }
-        let Some(group) = listing.value.group(&described.group_id) else { continue };
-        let has_assignments =
-            state == Some(GroupState::Stable) && described.protocol_type.as_str() == CONSUMER_PROTOCOL;
-        let members = described.members.iter().map(|member| {
-            let assignment = has_assignments.then(|| parse_assignment(&member.member_assignment)).flatten();
-            new_member(topology, [&member.member_id, &member.client_id, &member.client_host], assignment)
-        });
-        group.members = Some(members.collect());
-        group.state = state;
-    }
-    Ok(())
+/// In the pieces that one request takes.
+fn pending<R: Api>(listing: &Partial<Listing>, brief: &Brief, group_type: &str) -> Vec<Vec<GroupId>> {
+    let ids = listing.value.ids::<R>(brief, |group| group.group_type == group_type && group.members.is_none());
+    ids.chunks(GROUPS_PER_REQUEST).map(<[_]>::to_vec).collect()
 }
 
 async fn describe_kip_848(
     link: &mut Link,
-    topology: &Topology,
     ids: &[GroupId],
+    brief: &Brief,
     listing: &mut Partial<Listing>,
 ) -> Result<(), Problem> {
-    for described in link.send(|_| ConsumerGroupDescribeRequest::default().with_group_ids(ids.to_vec())).await?.groups {
-        if listing.note(Problem::check("ConsumerGroupDescribe", described.error_code)).is_none() {
-            continue;
-        }
-        let Some(group) = listing.value.group(&described.group_id) else { continue };
-        let members = described.members.iter().map(|member| {
-            let topics = member.assignment.topic_partitions.iter();
-            let assignment = topics.map(|topic| (topic.topic_name.as_str(), topic.partitions.clone())).collect();
-            new_member(topology, [&member.member_id, &member.client_id, &member.client_host], Some(assignment))
-        });
-        group.members = Some(members.collect());
-        group.state = GroupState::parse(&described.group_state);
-        group.epoch = Some(described.group_epoch);
+    for described in &link.send(|_| ConsumerGroupDescribeRequest::default().with_group_ids(ids.to_vec())).await?.groups
+    {
+        record::<ConsumerGroupDescribeRequest>(description!(described, ObservedGroup::CONSUMER), brief, listing);
     }
     Ok(())
 }
 
-fn new_member(topology: &Topology, identity: [&str; 3], assignment: Option<Vec<(&str, Vec<i32>)>>) -> Member {
-    let [member_id, client_id, host] = identity;
-    let watched = |(name, partitions): (&str, Vec<i32>)| Some((topology.topic_index(name)?, partitions));
-    Member {
+/// A member is assigned tasks, and a task reads one partition of each source of its subtopology.
+fn of_streams(described: &Tree) -> Description<'_> {
+    let sources = |tasks: &Tree| {
+        let parts = described["topology"]["subtopologies"].items();
+        let part = parts.into_iter().find(|part| part["subtopology_id"].text() == tasks["subtopology_id"].text());
+        part.into_iter().flat_map(|part| {
+            part["source_topics"]
+                .items()
+                .chain(part["repartition_source_topics"].items().map(|internal| &internal["topic"]))
+        })
+    };
+    let members = described["members"].items().map(|member| {
+        let assignment = member["assignment"]["active_tasks"].items().flat_map(|tasks| {
+            let partitions: Vec<_> =
+                tasks["partitions"].items().filter_map(|number| Some(number.number()? as i32)).collect();
+            sources(tasks).map(move |topic| (topic.text(), partitions.clone()))
+        });
+        (["member_id", "client_id", "client_host"].map(|name| member[name].text()), Some(assignment.collect()))
+    });
+    Description {
+        error_code: described.error_code(),
+        group: described["group_id"].text(),
+        group_type: ObservedGroup::STREAMS,
+        state: described["group_state"].text(),
+        epoch: described["group_epoch"].number().map(|epoch| epoch as i32),
+        members: members.collect(),
+    }
+}
+
+/// False if it tells nothing about the group.
+fn record<R: Api>(description: Description<'_>, brief: &Brief, listing: &mut Partial<Listing>) -> bool {
+    let state = GroupState::parse(description.state);
+    let group = listing.answered::<R>(description.error_code, description.group);
+    let Some(group) = group.filter(|_| state != Some(GroupState::Dead)) else { return false };
+    let mut hidden_topic = None;
+    let mut watched = |(name, partitions): (&str, Vec<i32>)| {
+        let index = brief.topology.topic_index(name);
+        if index.is_none() && hidden_topic.is_none() && !name.is_empty() && brief.settings.topics.admits(name) {
+            hidden_topic = Some((group.name.clone(), name.to_owned()));
+        }
+        Some((index?, partitions))
+    };
+    let members = description.members.into_iter().map(|([member_id, client_id, host], assignment)| Member {
         identity: Arc::new(MemberIdentity {
             member_id: member_id.to_owned(),
             client_id: client_id.to_owned(),
             // The broker prints a Java InetAddress, which puts a slash before the address.
             host: host.trim_start_matches('/').to_owned(),
         }),
-        assignment: assignment.map(|topics| topics.into_iter().filter_map(watched).collect()),
-    }
+        assignment: assignment.map(|topics| topics.into_iter().filter_map(&mut watched).collect()),
+    });
+    group.members = Some(members.collect());
+    (group.state, group.epoch) = (state, description.epoch);
+    description.group_type.clone_into(&mut group.group_type);
+    listing.value.hidden_topic = listing.value.hidden_topic.take().or(hidden_topic);
+    true
 }

@@ -47,7 +47,9 @@ impl MetadataPoller {
             let Some((link, result, took)) = answer else {
                 return Err(cause.unwrap_or_default());
             };
-            match result.map_err(|problem| problem.to_string()).and_then(|response| self.vet(&link, response)) {
+            let (address, is_advertised) = (link.address(), !self.settings.bootstrap.contains(link.address()));
+            let result = result.map_err(|problem| problem.explain(address, &self.dialer, is_advertised));
+            match result.and_then(|response| self.vet(&link, response).map_err(|cause| format!("{address}: {cause}"))) {
                 Ok(response) => {
                     self.last = Arc::new(topology(&response, link.address(), &self.settings.topics, &self.last));
                     self.durations.rotate_right(1);
@@ -55,7 +57,7 @@ impl MetadataPoller {
                     self.source = Some(link);
                     return Ok(self.last.clone());
                 }
-                Err(problem) => cause = cause.or(Some(format!("{}: {problem}", link.address()))),
+                Err(problem) => cause = cause.or(Some(problem)),
             }
         }
     }

@@ -1,5 +1,6 @@
 //! The questions put to a cluster, one per file. Each is batched by broker, and a broker that fails costs only its share.
 
+pub mod checkup;
 mod commits;
 mod configs;
 mod controller;
@@ -13,11 +14,13 @@ mod log_dirs;
 mod members;
 mod metadata;
 mod offsets;
+mod old_commits;
 mod poller;
 mod prober;
 mod problem;
 mod quorum;
 mod reassignments;
+mod shares;
 mod surveyor;
 mod tails;
 

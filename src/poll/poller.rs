@@ -6,16 +6,23 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::crew::Crew;
+use super::denials::Denials;
+use super::groups::Brief;
+use super::old_commits::Sweeps;
+use super::shares::{Backlog, Positions};
 use super::{Poller, groups, offsets};
 use crate::config::ClusterSettings;
 use crate::kafka::Dialer;
-use crate::model::{Collector, Finding, LogOffsets, Observation, ObservedGroup, Offset, Outcome, Topology};
+use crate::model::{Collector, Finding, LogOffsets, Name, Observation, ObservedGroup, Offset, Outcome, Topology};
 
 const MIN_PATIENCE: Duration = Duration::from_secs(1);
 
 pub struct OffsetPoller {
     settings: Arc<ClusterSettings>,
     crew: Crew,
+    denied: Denials,
+    sweeps: Arc<Sweeps>,
+    share_positions: Positions,
 }
 
 impl Poller for OffsetPoller {
@@ -25,11 +32,16 @@ impl Poller for OffsetPoller {
         let mut seen = Observation { logs: offsets::table(&topology), topology, ..Observation::default() };
 
         let mut logs_outcome = self.read_logs(&mut seen, offsets::EARLIEST, |log| &mut log.start).await;
-        let groups_outcome = self.read_groups(&mut seen).await;
+        let backlogs = self.read_groups(&mut seen).await;
         logs_outcome.merge(self.read_logs(&mut seen, offsets::LATEST, |log| &mut log.end).await);
 
-        seen.collectors =
-            vec![(Collector::Groups, groups_outcome.required()), (Collector::Offsets, logs_outcome.required())];
+        seen.collectors.push((Collector::Offsets, logs_outcome.required()));
+        self.share_positions.settle(&mut seen, backlogs);
+        if !seen.listed_by.is_empty() && seen.listed_by.len() == seen.topology.brokers.len() {
+            let exists = |name: &Name| seen.groups.binary_search_by(|group| group.name.cmp(name)).is_ok();
+            self.sweeps.keep(exists);
+            self.share_positions.keep(exists);
+        }
         seen.duration = began.elapsed();
         Some(Finding::Offsets(seen))
     }
@@ -39,7 +51,8 @@ impl OffsetPoller {
     pub fn new(settings: Arc<ClusterSettings>, dialer: Arc<Dialer>) -> Self {
         // Short enough that a poll which meets a frozen broker still ends within its interval.
         let patience = MIN_PATIENCE.max(settings.poll.interval / 3);
-        Self { settings, crew: Crew::new(dialer, patience) }
+        let (crew, denied) = (Crew::new(dialer, patience), Denials::new(&settings, Collector::Groups));
+        Self { settings, crew, denied, sweeps: Arc::default(), share_positions: Positions::default() }
     }
 
     async fn read_logs(
@@ -56,26 +69,48 @@ impl OffsetPoller {
         answers.outcome
     }
 
-    async fn read_groups(&mut self, seen: &mut Observation) -> Outcome {
+    /// Leaves the outcomes of its two collectors in `seen`.
+    async fn read_groups(&mut self, seen: &mut Observation) -> Vec<Backlog> {
         let topology = &seen.topology;
-        let share = |broker| groups::Share { broker, settings: self.settings.clone(), topology: topology.clone() };
-        let shares: Vec<_> = topology.brokers.iter().map(|broker| (broker.id, share(broker.id))).collect();
+        let (settings, denied, sweeps) = (self.settings.clone(), self.denied.current(), self.sweeps.clone());
+        let brief = Arc::new(Brief { settings, topology: topology.clone(), denied, sweeps });
+        let shares: Vec<_> = topology.brokers.iter().map(|broker| (broker.id, (broker.id, brief.clone()))).collect();
         let mut answers = self.crew.ask(shares, groups::read).await;
+        let (mut outcome, mut backlogs, mut hidden) = (self.denied.settle(&mut answers), Vec::new(), None);
         for (broker, listing) in answers.values {
             seen.listed_by.extend(listing.complete.then_some(broker));
             seen.groups.extend(listing.groups);
-        }
-        if topology.coordinators.contains(&None) {
-            // Its groups vanish from every listing without an error.
-            answers.outcome.merge(Outcome::Failed("a partition of __consumer_offsets has no leader".to_owned()));
+            backlogs.extend(listing.share_backlogs);
+            hidden = hidden.or(listing.hidden_topic);
         }
 
-        // Two brokers can list one group while it moves. Believe the one that has its commits, then its owner.
+        // Two brokers can list one group. Believe the one that has its commits, then its owner.
         let doubt = |group: &ObservedGroup| {
             (group.commits.is_none(), topology.coordinator_of(&group.name) != Some(group.coordinator))
         };
         seen.groups.sort_by(|a, b| a.name.cmp(&b.name).then_with(|| doubt(a).cmp(&doubt(b))));
         seen.groups.dedup_by(|a, b| a.name == b.name);
-        answers.outcome
+        if topology.coordinators.contains(&None) {
+            // Its groups vanish from every listing without an error.
+            outcome.merge(Outcome::Failed("a partition of __consumer_offsets has no leader".to_owned()));
+        } else if let Some(group) =
+            seen.groups.iter().find(|group| group.commits.is_none() && outcome == Outcome::Success)
+        {
+            outcome = Outcome::Failed(format!("no broker answers for the group {}", group.name));
+        }
+
+        // A topic without Describe is left out of every answer in silence, and only a group can give it away.
+        let topics = match hidden {
+            Some((group, topic)) => Outcome::Denied(format!(
+                "the group {group} is assigned the topic {topic}, which is hidden: it needs the ACL Describe on that topic, \
+                 unless it has just been created or deleted"
+            )),
+            None if topology.replica_holders.is_empty() && !seen.groups.is_empty() => Outcome::Denied(
+                "there are groups, but every topic is hidden: it needs the ACL Describe on the topics".into(),
+            ),
+            None => Outcome::Success,
+        };
+        seen.collectors = vec![(Collector::Groups, outcome.required()), (Collector::Topics, topics)];
+        backlogs
     }
 }

@@ -1,6 +1,6 @@
 //! The slow questions, which together make a `Survey`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,7 +12,7 @@ use super::offsets::{self, EARLIEST, EARLIEST_LOCAL, LATEST, Listed, Share};
 use super::{Poller, configs, log_dirs};
 use crate::config::ClusterSettings;
 use crate::kafka::{Dialer, Link};
-use crate::model::{Collector, Finding, Name, Offset, Outcome, Stability, Survey, Topic, Topology};
+use crate::model::{Collector, Finding, Name, Offset, Outcome, Stability, Survey, Topic, TopicSettings, Topology};
 
 /// Once a minute by default.
 const POLLS_PER_SURVEY: u32 = 6;
@@ -20,12 +20,15 @@ const POLLS_PER_SURVEY: u32 = 6;
 const REST_FACTOR: u32 = 20;
 
 pub struct Surveyor {
+    settings: Arc<ClusterSettings>,
     crew: Crew,
     period: Duration,
     due: Instant,
     last_took: Duration,
     /// The topics whose settings have been read.
     known: HashMap<Name, Known>,
+    /// Those too whose settings could not be.
+    seen: HashSet<Name>,
     denied_topics: Denials,
     denied_broker_config: Denials,
     denied_log_dirs: Denials,
@@ -43,7 +46,8 @@ impl Poller for Surveyor {
         let is_new = |topic: &Topic| self.known.get(&topic.name).is_none_or(|known| known.id != topic.id);
         let is_wanted = |topic: &Topic| (is_due || is_new(topic)) && self.denied_topics.allows(&topic.name);
         let wanted: Vec<_> = (0..topology.topics.len()).filter(|&index| is_wanted(&topology.topics[index])).collect();
-        if topology.brokers.is_empty() || (!is_due && wanted.is_empty()) {
+        let has_seen_all = || topology.topics.iter().all(|topic| self.seen.contains(&topic.name));
+        if topology.brokers.is_empty() || (!is_due && wanted.is_empty() && has_seen_all()) {
             return None;
         }
         self.crew.follow(&topology.brokers);
@@ -64,17 +68,18 @@ impl Poller for Surveyor {
 }
 
 impl Surveyor {
-    pub fn new(settings: &ClusterSettings, dialer: Arc<Dialer>) -> Self {
-        let denials = || Denials::new(settings.poll.interval);
+    pub fn new(settings: Arc<ClusterSettings>, dialer: Arc<Dialer>) -> Self {
         Self {
             crew: Crew::new(dialer, settings.poll.interval),
             period: settings.poll.interval * POLLS_PER_SURVEY,
             due: Instant::now(),
             last_took: Duration::ZERO,
             known: HashMap::new(),
-            denied_topics: denials(),
-            denied_broker_config: denials(),
-            denied_log_dirs: denials(),
+            denied_topics: Denials::new(&settings, Collector::TopicConfigs),
+            denied_broker_config: Denials::new(&settings, Collector::TopicConfigs),
+            denied_log_dirs: Denials::new(&settings, Collector::LogDirs),
+            seen: HashSet::new(),
+            settings,
         }
     }
 
@@ -90,6 +95,15 @@ impl Surveyor {
         for (index, settings) in &survey.settings {
             let topic = &survey.topology.topics[*index];
             self.known.insert(topic.name.clone(), Known { id: topic.id, is_tiered: settings.tiered });
+        }
+        self.seen = survey.topology.topics.iter().map(|topic| topic.name.clone()).collect();
+        for (index, topic) in
+            survey.topology.topics.iter().enumerate().filter(|(_, topic)| !self.known.contains_key(&topic.name))
+        {
+            let stated = self.settings.retention.of(&topic.name);
+            survey
+                .settings
+                .extend(stated.map(|retention| (index, TopicSettings { retention, ..TopicSettings::default() })));
         }
     }
 

@@ -1,7 +1,7 @@
 //! Metrics about the daemon itself. Those about a cluster are written from its report instead.
 
 use prometheus::core::Collector;
-use prometheus::{IntCounterVec, IntGauge, Opts, Registry};
+use prometheus::{Gauge, GaugeVec, IntCounterVec, IntGauge, Opts, Registry};
 
 pub struct Instruments {
     registry: Registry,
@@ -19,10 +19,21 @@ impl Instruments {
         Ok(instruments)
     }
 
-    /// The counter of one cluster's requests, by API.
-    pub fn kafka_requests(&self, cluster: &str) -> prometheus::Result<IntCounterVec> {
-        let options = Opts::new("lagwatch_kafka_requests_total", "Requests sent to the cluster's brokers.");
-        self.register(IntCounterVec::new(options.const_label("kafka_cluster", cluster), &["api"])?)
+    /// Shows a cluster's instruments until the result is dropped.
+    pub fn attach(&self, cluster: &ClusterInstruments) -> prometheus::Result<Attachment> {
+        let attachment = Attachment { registry: self.registry.clone(), cluster: cluster.clone() };
+        cluster.collectors().into_iter().try_for_each(|collector| self.registry.register(collector))?;
+        Ok(attachment)
+    }
+
+    pub fn reloads(&self) -> prometheus::Result<Reloads> {
+        let succeeded =
+            IntGauge::new("lagwatch_config_last_reload_successful", "1 unless the last reload was refused.")?;
+        let time = Gauge::new(
+            "lagwatch_config_last_reload_success_timestamp_seconds",
+            "When the configuration in force was read.",
+        )?;
+        Ok(Reloads { succeeded: self.register(succeeded)?, time: self.register(time)? })
     }
 
     pub fn storage_healthy(&self) -> prometheus::Result<IntGauge> {
@@ -36,5 +47,48 @@ impl Instruments {
     fn register<C: Collector + Clone + 'static>(&self, collector: C) -> prometheus::Result<C> {
         self.registry.register(Box::new(collector.clone()))?;
         Ok(collector)
+    }
+}
+
+pub struct Reloads {
+    pub succeeded: IntGauge,
+    pub time: Gauge,
+}
+
+#[derive(Clone)]
+pub struct ClusterInstruments {
+    /// By API.
+    pub requests: IntCounterVec,
+    /// It has no labels of its own, and is a vector so that it can be absent.
+    pub certificate_expiry: GaugeVec,
+}
+
+impl ClusterInstruments {
+    pub fn new(cluster: &str) -> prometheus::Result<Self> {
+        let options = |name: &str, help: &str| Opts::new(name, help).const_label("kafka_cluster", cluster);
+        let expiry =
+            options("lagwatch_client_certificate_expiry_timestamp_seconds", "When lagwatch's own certificate expires.");
+        Ok(Self {
+            requests: IntCounterVec::new(
+                options("lagwatch_kafka_requests_total", "Requests sent to the cluster's brokers."),
+                &["api"],
+            )?,
+            certificate_expiry: GaugeVec::new(expiry, &[])?,
+        })
+    }
+
+    fn collectors(&self) -> [Box<dyn Collector>; 2] {
+        [Box::new(self.requests.clone()), Box::new(self.certificate_expiry.clone())]
+    }
+}
+
+pub struct Attachment {
+    registry: Registry,
+    cluster: ClusterInstruments,
+}
+
+impl Drop for Attachment {
+    fn drop(&mut self) {
+        self.cluster.collectors().into_iter().for_each(|collector| drop(self.registry.unregister(collector)));
     }
 }

@@ -6,8 +6,10 @@ use std::time::SystemTime;
 use tracing::field::{Field, Visit};
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::field::RecordFields;
+use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt::format::Writer;
 use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields, FormattedFields, MakeWriter};
+use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::registry::{LookupSpan, Scope};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,9 +29,13 @@ where
 {
     // Reporting a failed write would panic once standard error is closed.
     let builder = tracing_subscriber::fmt().with_max_level(level).with_writer(writer).log_internal_errors(false);
+    // Libraries can log credentials.
+    let ours = Targets::new().with_target(env!("CARGO_CRATE_NAME"), level);
     match format {
-        Format::Logfmt => Box::new(builder.fmt_fields(Pairs).event_format(Logfmt).finish()),
-        Format::Json => Box::new(builder.json().flatten_event(true).with_span_list(false).with_target(false).finish()),
+        Format::Logfmt => Box::new(builder.fmt_fields(Pairs).event_format(Logfmt).finish().with(ours)),
+        Format::Json => {
+            Box::new(builder.json().flatten_event(true).with_span_list(false).with_target(false).finish().with(ours))
+        }
     }
 }
 

@@ -3,4 +3,4 @@
 mod instruments;
 pub mod logging;
 
-pub use instruments::Instruments;
+pub use instruments::{Attachment, ClusterInstruments, Instruments, Reloads};

@@ -44,7 +44,8 @@ pub async fn scrape(site: Arc<Site>, headers: &HeaderMap) -> Reply {
 }
 
 fn render(site: &Site, mut output: &mut dyn Write) -> io::Result<()> {
-    export::write(&site.reports(), &site.metrics, &mut output)?;
+    let settings = site.shown.borrow().metrics.clone();
+    export::write(&site.reports(), &settings, &mut output)?;
     let mut own = Vec::new();
     TextEncoder::new().encode(&site.instruments.registry().gather(), &mut own).map_err(io::Error::other)?;
     output.write_all(&own)

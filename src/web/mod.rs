@@ -1,6 +1,7 @@
 //! The HTTP server. It shows what the clusters have published, and never calls Kafka.
 
 mod api;
+mod gate;
 mod metrics;
 mod query;
 mod reply;
@@ -9,10 +10,11 @@ mod server;
 
 use std::sync::Arc;
 
-use tokio::sync::{Semaphore, watch};
+use tokio::sync::{Semaphore, mpsc, oneshot, watch};
 
+pub use self::gate::Gate;
 pub use self::server::{bind, serve};
-use crate::config::{MetricsSettings, Settings};
+use crate::config::{MetricsSettings, WebSettings};
 use crate::model::Report;
 use crate::store::Store;
 use crate::telemetry::Instruments;
@@ -20,33 +22,44 @@ use crate::telemetry::Instruments;
 /// More scrapes than this at once wait their turn, so that they cannot starve the polling.
 const CONCURRENT_RENDERS: usize = 4;
 
+/// Asks for a reload, and takes the answer.
+type Reload = mpsc::Sender<oneshot::Sender<Result<(), String>>>;
+
+/// What a reload can change.
+#[derive(Default)]
+pub struct Shown {
+    pub clusters: Vec<watch::Receiver<Arc<Report>>>,
+    pub metrics: MetricsSettings,
+}
+
 pub struct Site {
     telemetry_path: String,
-    metrics: MetricsSettings,
-    clusters: Vec<watch::Receiver<Arc<Report>>>,
+    shown: watch::Receiver<Shown>,
     store: Arc<Store>,
     instruments: Arc<Instruments>,
+    reload: Option<Reload>,
     renders: Arc<Semaphore>,
 }
 
 impl Site {
     pub fn new(
-        settings: &Settings,
-        clusters: Vec<watch::Receiver<Arc<Report>>>,
+        settings: &WebSettings,
+        shown: watch::Receiver<Shown>,
         store: Arc<Store>,
         instruments: Arc<Instruments>,
+        reload: Reload,
     ) -> Self {
         Self {
-            telemetry_path: settings.web.telemetry_path.clone(),
-            metrics: settings.metrics.clone(),
-            clusters,
+            telemetry_path: settings.telemetry_path.clone(),
+            shown,
             store,
             instruments,
+            reload: settings.enable_reload.then_some(reload),
             renders: Arc::new(Semaphore::new(CONCURRENT_RENDERS)),
         }
     }
 
     fn reports(&self) -> Vec<Arc<Report>> {
-        self.clusters.iter().map(|cluster| cluster.borrow().clone()).collect()
+        self.shown.borrow().clusters.iter().map(|cluster| cluster.borrow().clone()).collect()
     }
 }

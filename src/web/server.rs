@@ -1,21 +1,35 @@
 //! Listening, and serving connections.
 
+use std::collections::VecDeque;
 use std::convert::Infallible;
+use std::future::pending;
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use hyper::Request;
+use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::server::graceful::GracefulShutdown;
-use tokio::net::TcpListener;
+use hyper_util::server::graceful::{GracefulShutdown, Watcher};
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 
-use super::{Site, routes};
+use super::reply::Reply;
+use super::{Gate, Site, routes};
 use crate::model::Address;
+use crate::tls::Rotating;
 
+const MAX_CONNECTIONS: usize = 256;
+/// Covers the TLS handshake too.
+const FIRST_REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
+const GATE_CHECK: Duration = Duration::from_secs(2);
 /// Also ends an idle connection, so it is longer than a usual scrape interval.
 const HEADER_TIMEOUT: Duration = Duration::from_secs(75);
 const MAX_HEADER_BYTES: usize = 64 * 1024;
@@ -33,33 +47,105 @@ pub async fn bind(address: &Address) -> io::Result<TcpListener> {
     }
 }
 
-/// Returns after `shutdown`, once the requests under way have had a moment to finish.
-pub async fn serve(listener: TcpListener, site: Arc<Site>, shutdown: impl Future<Output = ()>) {
-    let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT).max_buf_size(MAX_HEADER_BYTES);
-    let connections = GracefulShutdown::new();
+/// Serves until `control` ends, and then gives the requests under way a moment to finish.
+pub async fn serve<T>(
+    listener: TcpListener,
+    gate: Option<Rotating<Gate>>,
+    site: Arc<Site>,
+    control: impl Future<Output = T>,
+) -> T {
+    let (gate, graceful) = (gate.map(Arc::new), GracefulShutdown::new());
     let accept = async {
+        // Oldest first, each with whether it has had a request served.
+        let mut open = VecDeque::<(JoinHandle<()>, Arc<AtomicBool>)>::new();
         loop {
-            match listener.accept().await {
-                Ok((stream, _)) => {
-                    let _ = stream.set_nodelay(true);
-                    let site = site.clone();
-                    let service = service_fn(move |request| {
-                        let site = site.clone();
-                        async move { Ok::<_, Infallible>(routes::answer(site, request).await) }
-                    });
-                    tokio::spawn(connections.watch(http.serve_connection(TokioIo::new(stream), service)));
-                }
-                Err(error) => {
-                    tracing::warn!(%error, "cannot accept a connection");
-                    sleep(PAUSE_AFTER_FAILED_ACCEPT).await;
-                }
+            let Ok((stream, _)) =
+                listener.accept().await.inspect_err(|error| tracing::warn!(%error, "cannot accept a connection"))
+            else {
+                sleep(PAUSE_AFTER_FAILED_ACCEPT).await;
+                continue;
+            };
+            open.retain(|(task, _)| !task.is_finished());
+            if open.len() >= MAX_CONNECTIONS {
+                // Refusing the new one instead would let idle connections lock out a scrape or a health check.
+                let silent = open.iter().position(|(_, is_served)| !is_served.load(Relaxed));
+                open.remove(silent.unwrap_or(0)).inspect(|(task, _)| task.abort());
             }
+            let visitor = Visitor { site: site.clone(), gate: gate.clone(), is_served: Arc::default() };
+            let is_served = visitor.is_served.clone();
+            open.push_back((tokio::spawn(visitor.attend(stream, graceful.watcher())), is_served));
         }
     };
-    tokio::select! {
-        () = accept => {}
-        () = shutdown => {}
+    let result = tokio::select! {
+        never = accept => never,
+        never = follow(gate.clone()) => never,
+        result = control => result,
+    };
+    let _ = timeout(DRAIN_TIMEOUT, graceful.shutdown()).await;
+    result
+}
+
+async fn follow<T>(gate: Option<Arc<Rotating<Gate>>>) -> T {
+    let Some(gate) = gate else { return pending().await };
+    loop {
+        sleep(GATE_CHECK).await;
+        let gate = gate.clone();
+        let _ = tokio::task::spawn_blocking(move || gate.refresh("the web configuration's files")).await;
     }
-    let _ = timeout(DRAIN_TIMEOUT, connections.shutdown()).await;
+}
+
+#[derive(Clone)]
+struct Visitor {
+    site: Arc<Site>,
+    gate: Option<Arc<Rotating<Gate>>>,
+    is_served: Arc<AtomicBool>,
+}
+
+impl Visitor {
+    async fn attend(self, stream: TcpStream, watcher: Watcher) {
+        let _ = stream.set_nodelay(true);
+        let gate = self.gate.as_ref().map(|gate| gate.get());
+        let converse = async {
+            match gate.as_ref().and_then(|gate| gate.acceptor.as_ref()) {
+                None => self.converse(stream, watcher).await,
+                Some(acceptor) => match acceptor.accept(stream).await {
+                    Ok(stream) => self.converse(stream, watcher).await,
+                    Err(cause) => tracing::debug!(cause, "a client's TLS handshake failed"),
+                },
+            }
+        };
+        let stays_silent = async {
+            sleep(FIRST_REQUEST_TIMEOUT).await;
+            if self.is_served.load(Relaxed) {
+                pending::<()>().await;
+            }
+        };
+        tokio::select! {
+            () = converse => {}
+            () = stays_silent => {}
+        }
+    }
+
+    async fn converse(&self, stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static, watcher: Watcher) {
+        let mut http = http1::Builder::new();
+        http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT).max_buf_size(MAX_HEADER_BYTES);
+        let visitor = self.clone();
+        let service = service_fn(move |request| visitor.clone().answer(request));
+        let _ = watcher.watch(http.serve_connection(TokioIo::new(stream), service)).await;
+    }
+
+    async fn answer(self, request: Request<Incoming>) -> Result<Reply, Infallible> {
+        let gate = self.gate.as_ref().map(|gate| gate.get());
+        let refusal = match &gate {
+            Some(gate) if !routes::is_probe(request.uri().path()) => gate.refusal(request.headers()).await,
+            _ => None,
+        };
+        self.is_served.fetch_or(refusal.is_none(), Relaxed);
+        let mut reply = match refusal {
+            Some(refusal) => refusal,
+            None => routes::answer(self.site, request).await,
+        };
+        reply.headers_mut().extend(gate.map(|gate| gate.headers.clone()).unwrap_or_default());
+        Ok(reply)
+    }
 }

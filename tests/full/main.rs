@@ -3,9 +3,15 @@
 mod crashes;
 mod elections;
 mod frozen;
+mod group_kinds;
+mod logins;
+mod managed;
 mod overtaken;
 mod replication;
+mod rights;
+mod secured;
 mod tiered;
+mod versions;
 mod vitals;
 
 use std::path::Path;

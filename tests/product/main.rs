@@ -6,6 +6,8 @@ mod fixture;
 mod groups;
 mod lag;
 mod polling;
+mod port;
+mod reload;
 mod resets;
 mod retention;
 mod serving;

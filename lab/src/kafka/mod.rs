@@ -1,5 +1,6 @@
 //! A real Apache Kafka cluster: brokers numbered from 1, and a controller of its own.
 
+mod applications;
 mod jars;
 mod network;
 mod spec;
@@ -26,10 +27,13 @@ pub const CONTROLLER: i32 = 0;
 /// Quick to start and light on CPU, at the cost of peak speed.
 const JVM_FLAGS: [&str; 5] =
     ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xss512k", "-Xmx768m"];
-const READY: &str = "Kafka Server started";
+/// For the versions that log through log4j.
+const LOG4J: &str = "log4j.rootLogger=INFO, err\nlog4j.appender.err=org.apache.log4j.ConsoleAppender\n\
+                     log4j.appender.err.layout=org.apache.log4j.SimpleLayout\n";
 
 pub struct Kafka {
     spec: Spec,
+    java: PathBuf,
     classpath: String,
     network: Network,
     running: Mutex<BTreeMap<i32, Process>>,
@@ -47,8 +51,9 @@ impl Kafka {
     /// A cluster that has its addresses and disks, and no node running yet.
     pub fn prepare(spec: Spec) -> Result<Self> {
         let kafka = Self {
+            java: jars::java(spec.version)?,
             classpath: jars::classpath(spec.version)?,
-            network: Network::new(spec.brokers, spec.is_proxied)?,
+            network: Network::new(&spec)?,
             running: Mutex::default(),
             folder: Scratch::new()?,
             spec,
@@ -102,8 +107,12 @@ impl Kafka {
     pub fn start_nodes(&self, nodes: &[i32]) -> Result<()> {
         let mut starting = Vec::new();
         for &node in nodes.iter().filter(|node| !self.running().contains_key(node)) {
-            starting.push((node, self.log(node).matches(READY).count()));
-            let mut command = self.java("kafka.Kafka", "info");
+            starting.push((node, self.starts(node)));
+            let is_zookeeper = self.spec.has_zookeeper && node == CONTROLLER;
+            let mut command = self.java(
+                if is_zookeeper { "org.apache.zookeeper.server.ZooKeeperServerMain" } else { "kafka.Kafka" },
+                "info",
+            );
             let process = Process::spawn(command.arg(self.file(node, "properties")), &self.file(node, "log"))?;
             self.running().insert(node, process);
         }
@@ -115,7 +124,7 @@ impl Kafka {
                     Some(status) => {
                         Ok(Err(anyhow::anyhow!("node {node} ended with {status}:\n{}", process.log_tail())))
                     }
-                    None if process.log().matches(READY).count() > earlier_starts => Ok(Ok(())),
+                    None if self.starts(node) > earlier_starts => Ok(Ok(())),
                     None => bail!("{}", process.log_tail()),
                 }
             })??;
@@ -171,7 +180,7 @@ impl Kafka {
         let cluster_id: String = std::iter::repeat_with(fastrand::alphabetic).take(21).chain(['A']).collect();
         for node in 0..=self.spec.brokers {
             fs::write(self.file(node, "properties"), self.spec.properties(node, &self.network, &self.disks(node)))?;
-            for data in self.disks(node).into_iter().filter(|_| node != CONTROLLER) {
+            for data in self.disks(node).into_iter().filter(|_| node != CONTROLLER && !self.spec.has_zookeeper) {
                 // This is all that the storage tool writes for a broker, and it saves starting a JVM.
                 fs::create_dir(&data)?;
                 fs::write(
@@ -180,6 +189,10 @@ impl Kafka {
                 )?;
             }
         }
+        self.folder.write("log4j.properties", LOG4J)?;
+        if self.spec.has_zookeeper {
+            return Ok(());
+        }
         let mut command = self.java("kafka.tools.StorageTool", "error");
         output_of(
             command.args(["format", "--cluster-id", &cluster_id, "--config"]).arg(self.file(CONTROLLER, "properties")),
@@ -187,8 +200,20 @@ impl Kafka {
         .map(drop)
     }
 
+    /// How often the node has logged that it serves.
+    fn starts(&self, node: i32) -> usize {
+        let ready = match (self.spec.has_zookeeper, node) {
+            (false, _) => "Kafka Server started".to_owned(),
+            (true, CONTROLLER) => "binding to port".to_owned(),
+            (true, _) if jars::release(self.spec.version) < (1, 0) => format!("[Kafka Server {node}], started"),
+            (true, _) => format!("[KafkaServer id={node}] started"),
+        };
+        self.log(node).matches(&ready).count()
+    }
+
     fn java(&self, class: &str, log_level: &str) -> Command {
-        let mut command = Command::new("java");
+        let mut command = Command::new(&self.java);
+        command.arg(format!("-Dlog4j.configuration=file:{}/log4j.properties", self.folder.path().display()));
         command.args(JVM_FLAGS).arg(format!("-Dorg.slf4j.simpleLogger.defaultLogLevel={log_level}"));
         command.args(&self.spec.java_options);
         command.args(["-Dorg.slf4j.simpleLogger.showDateTime=true", "-cp", &self.classpath, class]);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::CONTROLLER;
+use super::{CONTROLLER, Spec};
 use crate::ports;
 use crate::proxy::Proxy;
 
@@ -27,8 +27,9 @@ pub struct Network {
 }
 
 impl Network {
-    pub fn new(brokers: i32, is_proxied: bool) -> Result<Self> {
-        let ports: Vec<_> = (0..=brokers).map(|_| ports::claim()).collect::<Result<_>>()?;
+    pub fn new(&Spec { brokers, is_proxied, first_port, .. }: &Spec) -> Result<Self> {
+        let port = |node| first_port.filter(|_| node == 1).map_or_else(ports::claim, Ok);
+        let ports: Vec<_> = (0..=brokers).map(port).collect::<Result<_>>()?;
         let mut proxies = BTreeMap::new();
         if is_proxied {
             let target = ports[CONTROLLER as usize];

@@ -21,10 +21,12 @@ pub struct Idleness {
 impl Idleness {
     /// `moved_at` is when any of its commits last moved.
     pub fn observe(&mut self, group: &ObservedGroup, moved_at: Option<Time>, retention: Duration, now: Time) {
-        let Some(members) = &group.members else { return };
+        // The broker keeps a share group's offsets until it is deleted.
+        let Some(members) = group.members.as_ref().filter(|_| group.group_type != ObservedGroup::SHARE) else { return };
         self.has_been_active |= !members.is_empty() || moved_at.is_some();
         // Only for a classic group does the clock start when the last member leaves, rather than at the last commit.
-        let began = if group.group_type == "classic" { now } else { moved_at.unwrap_or(now).max(now - retention) };
+        let began =
+            if group.group_type == ObservedGroup::CLASSIC { now } else { moved_at.unwrap_or(now).max(now - retention) };
         let since = self.since.unwrap_or(began).max(moved_at.unwrap_or_default());
         self.since = members.is_empty().then_some(if now - since > retention + GRACE { now } else { since });
     }

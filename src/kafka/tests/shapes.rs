@@ -2,11 +2,11 @@
 
 use bytes::{BufMut, Bytes};
 use kafka_protocol::messages::{ApiVersionsRequest, ListGroupsRequest, MetadataRequest};
-use kafka_protocol::protocol::{Encodable, HeaderVersion, VersionRange};
+use kafka_protocol::protocol::{Encodable, VersionRange};
 
 use crate::kafka::api::every_api;
 use crate::kafka::shape::{Field, Flaw, Kind, Walk};
-use crate::kafka::{Api, Error, frame};
+use crate::kafka::{Api, Error, StreamsGroupDescribe, frame};
 
 /// One API with its types erased.
 pub struct Codec {
@@ -19,7 +19,7 @@ pub struct Codec {
 }
 
 impl Codec {
-    pub fn of<R: Api>() -> Self {
+    pub fn of<R: Api<Answer: Encodable>>() -> Self {
         let (name, versions, shape) = (R::NAME, R::SPOKEN, R::SHAPE);
         Self { name, versions, shape, is_flexible: frame::is_flexible::<R>, round_trip: round_trip::<R> }
     }
@@ -33,8 +33,8 @@ impl Codec {
     }
 }
 
-fn round_trip<R: Api>(body: &[u8], version: i16) -> Result<Vec<u8>, Error> {
-    let header_tags: &[u8] = if R::Response::header_version(version) >= 1 { b"\x01\x09\x02hi" } else { b"" };
+fn round_trip<R: Api<Answer: Encodable>>(body: &[u8], version: i16) -> Result<Vec<u8>, Error> {
+    let header_tags: &[u8] = if R::header_versions(version).1 >= 1 { b"\x01\x09\x02hi" } else { b"" };
     let (response, _) = frame::decode::<R>(Bytes::from([&[0; 4], header_tags, body].concat()), version, 0)?;
     let mut encoded = Vec::new();
     let outcome = response.encode(&mut encoded, version);
@@ -57,6 +57,10 @@ impl Sample {
             Kind::Blob => self.pair(4, &Kind::Fixed(1)),
             Kind::Array(element) => self.pair(4, element),
             Kind::Structs(fields) => self.pair(4, &Kind::Struct(fields)),
+            Kind::Nullable(fields) => {
+                self.bytes.push(1);
+                self.value(&Kind::Struct(fields));
+            }
             Kind::Struct(fields) => {
                 let version = self.version;
                 fields.iter().filter(|f| f.tag.is_none() && f.is_in(version)).for_each(|f| self.value(&f.kind));
@@ -159,4 +163,15 @@ fn metadata_for_two_million_partitions_is_admitted() {
     let body = [&[0; 8][..], &2_000_000_i32.to_be_bytes(), &topic.repeat(2_000_000)].concat();
     let mut walk = Walk::new(&body, 1, false);
     assert_eq!((walk.fields(MetadataRequest::SHAPE), walk.rest.len()), (Ok(()), 0));
+}
+
+#[test]
+fn a_tree_has_the_fields_of_its_shape_and_survives_damage() {
+    let mut sample = Sample { bytes: vec![0; 5], version: 0, flexible: true };
+    sample.value(&Kind::Struct(StreamsGroupDescribe::SHAPE));
+    let decode = |bytes: &[u8]| frame::decode::<StreamsGroupDescribe>(Bytes::copy_from_slice(bytes), 0, 0);
+    let (tree, _) = decode(&sample.bytes).unwrap();
+    let group = tree["groups"].items().next_back().unwrap();
+    assert_eq!((group["topology"]["epoch"].number(), group["members"].items().len()), (Some(0x0101_0101), 2));
+    assert!((0..sample.bytes.len()).step_by(7).all(|end| decode(&sample.bytes[..end]).is_err()));
 }

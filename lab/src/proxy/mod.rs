@@ -1,5 +1,7 @@
 //! Stands between a client and one Kafka listener in plaintext, and makes trouble on request.
 
+pub mod rewrite;
+
 use std::io::{self, Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
@@ -7,6 +9,7 @@ use std::thread::{self, sleep};
 use std::time::Duration;
 
 use anyhow::Result;
+use bytes::Buf;
 
 use crate::ports;
 
@@ -18,7 +21,17 @@ pub struct Faults {
     pub cut_clients: Vec<String>,
     /// Added to each answer.
     pub delay: Duration,
+    /// A client that is silent for this long is disconnected. It applies to new connections.
+    pub idle_limit: Option<Duration>,
+    pub rewrite_requests: Vec<Rewrite>,
+    pub rewrite_answers: Vec<Rewrite>,
 }
+
+/// Is given the request's API key and version, and a frame without its length.
+pub type Rewrite = Arc<dyn Fn(i16, i16, &mut Vec<u8>) + Send + Sync>;
+
+/// The key and version of the request that a connection has out. lagwatch never has more than one.
+type Pending = Mutex<(i16, i16)>;
 
 pub struct Proxy {
     pub port: u16,
@@ -51,12 +64,14 @@ impl Drop for Proxy {
 }
 
 fn splice(client: TcpStream, server: TcpStream, faults: &Weak<Mutex<Faults>>) -> io::Result<()> {
+    let pending = Arc::<Pending>::default();
+    client.set_read_timeout(faults.upgrade().and_then(|faults| faults.lock().ok()?.idle_limit))?;
     for (from, to, is_answer) in [(&client, &server, false), (&server, &client, true)] {
-        let (mut from, mut to, faults) = (from.try_clone()?, to.try_clone()?, faults.clone());
+        let (mut from, mut to, faults, pending) = (from.try_clone()?, to.try_clone()?, faults.clone(), pending.clone());
         to.set_nodelay(true)?;
         thread::spawn(move || {
-            while pass_frame(&mut from, &mut to, is_answer, &faults).is_ok() {}
-            let _ = to.shutdown(Shutdown::Both);
+            while pass_frame(&mut from, &mut to, is_answer, &faults, &pending).is_ok() {}
+            let _ = (from.shutdown(Shutdown::Both), to.shutdown(Shutdown::Both));
         });
     }
     Ok(())
@@ -67,6 +82,7 @@ fn pass_frame(
     to: &mut TcpStream,
     is_answer: bool,
     faults: &Weak<Mutex<Faults>>,
+    pending: &Pending,
 ) -> io::Result<()> {
     let mut length = [0; 4];
     from.read_exact(&mut length)?;
@@ -82,9 +98,15 @@ fn pass_frame(
         }
         sleep(Duration::from_millis(20));
     };
+    let mut pending = pending.lock().unwrap_or_else(PoisonError::into_inner);
     if is_answer {
         sleep(faults.delay);
+    } else {
+        *pending = ((&frame[..]).get_i16(), (&frame[2..]).get_i16());
     }
+    let rewrites = if is_answer { &faults.rewrite_answers } else { &faults.rewrite_requests };
+    rewrites.iter().for_each(|rewrite| rewrite(pending.0, pending.1, &mut frame));
+    drop(pending);
     to.write_all(&[&(frame.len() as u32).to_be_bytes(), &frame[..]].concat())
 }
 

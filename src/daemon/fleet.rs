@@ -1,0 +1,79 @@
+//! All the clusters that are watched, and changing them without a restart.
+
+use futures_util::future::join_all;
+use tokio::sync::watch;
+
+use super::watch::{Shared, Watch};
+use super::{Error, Plan, now};
+use crate::config::{Sources, StorageSettings, WebSettings};
+use crate::telemetry::Reloads;
+use crate::web::Shown;
+
+pub struct Fleet {
+    sources: Sources,
+    /// As they were at the start. Only a restart changes them.
+    fixed: (WebSettings, StorageSettings),
+    shared: Shared,
+    watches: Vec<Watch>,
+    shown: watch::Sender<Shown>,
+    reloads: Reloads,
+}
+
+impl Fleet {
+    pub async fn start(plan: Plan, sources: Sources, shared: Shared) -> Result<Self, Error> {
+        let (fixed, reloads) =
+            ((plan.settings.web.clone(), plan.settings.storage.clone()), shared.instruments.reloads()?);
+        let mut fleet = Self { sources, fixed, shared, watches: Vec::new(), shown: watch::Sender::default(), reloads };
+        fleet.follow(plan).await.map(|()| fleet)
+    }
+
+    pub fn shown(&self) -> watch::Receiver<Shown> {
+        self.shown.subscribe()
+    }
+
+    /// The inner error is a configuration that was refused, and has changed nothing.
+    pub async fn reload(&mut self) -> Result<Result<(), String>, Error> {
+        let sources = self.sources.clone();
+        let plan = tokio::task::spawn_blocking(move || Plan::load(&sources))
+            .await
+            .unwrap_or_else(|error| Err(error.to_string()));
+        let plan = match plan {
+            Ok(plan) => plan,
+            Err(cause) => {
+                tracing::error!(cause, "the reload was refused, and the old configuration stays in force");
+                self.reloads.succeeded.set(0);
+                return Ok(Err(cause));
+            }
+        };
+        if (&plan.settings.web, &plan.settings.storage) != (&self.fixed.0, &self.fixed.1) {
+            tracing::warn!("changes to `web` and `storage` take effect only at a restart");
+        }
+        self.follow(plan).await?;
+        tracing::info!("the configuration was reloaded");
+        Ok(Ok(()))
+    }
+
+    pub async fn stop(self) {
+        join_all(self.watches.into_iter().map(Watch::stop)).await;
+    }
+
+    /// A cluster whose settings are unchanged is not touched. One that changed goes on from its stored state.
+    async fn follow(&mut self, plan: Plan) -> Result<(), Error> {
+        let is_outdated = |watch: &mut Watch| plan.clusters.iter().all(|cluster| cluster.settings != watch.settings);
+        let mut stopped = join_all(self.watches.extract_if(.., is_outdated).map(Watch::stop)).await;
+        let names: Vec<_> = plan.clusters.iter().map(|cluster| cluster.settings.name.clone()).collect();
+        for cluster in plan.clusters {
+            if self.watches.iter().all(|watch| watch.settings != cluster.settings) {
+                let earlier =
+                    stopped.extract_if(.., |reports| reports.borrow().cluster == cluster.settings.name).next();
+                self.watches.push(Watch::start(cluster, names.clone(), earlier, &self.shared)?);
+            }
+        }
+        self.watches.sort_by_key(|watch| names.iter().position(|name| *name == watch.settings.name));
+        let clusters = self.watches.iter().map(|watch| watch.reports.subscribe()).collect();
+        self.shown.send_replace(Shown { clusters, metrics: plan.settings.metrics });
+        self.reloads.succeeded.set(1);
+        self.reloads.time.set(now().unix_seconds());
+        Ok(())
+    }
+}
