@@ -182,10 +182,17 @@ fn sasl_keys(properties: &mut Properties) -> Result<SaslKeys, String> {
 }
 
 fn apply_jaas(login: jaas::Login, keys: &mut SaslKeys) -> Result<(), String> {
-    let modules =
-        ["PlainLoginModule", "ScramLoginModule", "OAuthBearerLoginModule", "Krb5LoginModule", "IAMLoginModule"];
+    let modules: &[_] = match keys.mechanism {
+        // Kafka takes either for both.
+        Some(Mechanism::Plain | Mechanism::ScramSha256 | Mechanism::ScramSha512) => {
+            &["PlainLoginModule", "ScramLoginModule"]
+        }
+        Some(Mechanism::OauthBearer) => &["OAuthBearerLoginModule"],
+        Some(Mechanism::AwsMskIam) => &["IAMLoginModule", "OAuthBearerLoginModule"],
+        Some(Mechanism::Gssapi) | None => &["Krb5LoginModule"],
+    };
     if !modules.contains(&login.module.as_str()) {
-        return Err(format!("sasl.jaas.config: the module must be one of {}", modules.join(", ")));
+        return Err(format!("sasl.jaas.config: with this sasl.mechanism, the module must be {}", modules.join(" or ")));
     }
     for (option, value) in login.options {
         match option.as_str() {

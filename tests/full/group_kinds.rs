@@ -27,7 +27,7 @@ fn catches_up_and_stalls(group_type: &str, spawn: fn(&Kafka, &str, &str) -> Resu
     watcher.after_polls(2)?;
     let metrics = watcher.wait_for_value("group_lag_offsets", &[], 0.0)?;
     metrics.expect("group_info", &[("group_type", group_type)], 1.0)?;
-    metrics.expect("groupmembers", &[], 1.0)?;
+    metrics.expect("group_members", &[], 1.0)?;
 
     member.signal(Signal::STOP)?;
     watcher.after_polls(2)?;
@@ -53,7 +53,7 @@ fn a_streams_group() -> Result<()> {
 fn connect_workers_are_a_group_without_lag() -> Result<()> {
     let (_worker, watcher) = (KAFKA.spawn_connect_worker("connect")?, watch(&KAFKA, "connect", "")?);
     let metrics = watcher.wait_for_value("group_state", &[("state", "Stable")], 1.0)?;
-    metrics.expect("groupmembers", &[], 1.0)?;
+    metrics.expect("group_members", &[], 1.0)?;
     metrics.expect_absent("group_lag_offsets", &[])?;
     metrics.expect("scrape_collector_success", &[("collector", "groups")], 1.0)
 }
@@ -71,7 +71,7 @@ fn a_group_that_changes_its_protocol_keeps_its_history() -> Result<()> {
     {
         let member = client.spawn_consumer(spec, 1000)?;
         watcher.wait_for_value("group_consumed_offsets_total", &[], consumed)?;
-        watcher.wait_for_value("groupmembers", &[], 1.0)?.expect("group_info", &[("group_type", group_type)], 1.0)?;
+        watcher.wait_for_value("group_members", &[], 1.0)?.expect("group_info", &[("group_type", group_type)], 1.0)?;
         drop(member);
         client.produce(&Records::to("switch", 0..1), 100)?;
     }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use lagwatch_lab::metrics::Selector;
-use lagwatch_lab::monitoring::dashboards::Unanswered;
+use lagwatch_lab::monitoring::dashboards;
 use lagwatch_lab::workload::{ConsumerSpec, Records, Topic};
 use lagwatch_lab::{Client, Kafka, Metrics, Monitoring, Spec, Watcher, wait};
 
@@ -23,7 +23,6 @@ pub struct Stage {
     monitoring: Monitoring,
     pub watcher: Watcher,
     pub kafka: Kafka,
-    queries: Unanswered,
     began: Instant,
     alerts_printed: usize,
 }
@@ -45,9 +44,8 @@ impl Stage {
         println!("  lagwatch      http://{}/", watcher.address());
         println!("  Prometheus    http://{}/", monitoring.prometheus);
         println!("  Alertmanager  http://{}/", monitoring.alertmanager);
-        let (client, queries) = (kafka.client()?, Unanswered::all()?);
-        let mut stage =
-            Self { clients: Vec::new(), client, monitoring, watcher, kafka, queries, began, alerts_printed: 0 };
+        let client = kafka.client()?;
+        let mut stage = Self { clients: Vec::new(), client, monitoring, watcher, kafka, began, alerts_printed: 0 };
         stage.start_healthy_traffic()?;
         Ok(stage)
     }
@@ -85,8 +83,7 @@ impl Stage {
                 last_progress = Instant::now();
             }
             delivered.then_some(()).context("it has not been delivered")
-        })?;
-        self.queries.ask(&self.monitoring)
+        })
     }
 
     pub fn review(&mut self) -> Result<()> {
@@ -96,8 +93,8 @@ impl Stage {
         ensure!(false_alarm.is_none(), "a healthy group raised {false_alarm:?}");
         let garbled = alerts.iter().find(|alert| alert.description().contains("<error expanding template"));
         ensure!(garbled.is_none(), "an alert's text is broken: {garbled:?}");
-        self.queries.ask(&self.monitoring)?;
-        ensure!(self.queries.0.is_empty(), "these dashboard queries never gave data: {:#?}", self.queries.0);
+        let silent = dashboards::unanswered(&self.monitoring)?;
+        ensure!(silent.is_empty(), "these dashboard queries never gave data: {silent:#?}");
         self.say("Every alert came, the healthy groups raised none, and every dashboard query gave data.");
         Ok(())
     }

@@ -55,6 +55,11 @@ impl Monitoring {
         serde_json::from_value(answer["data"]["result"].take()).with_context(|| format!("{expression} gave {body}"))
     }
 
+    /// Whether a query gave any series in the last hour.
+    pub fn has_had_data(&self, expression: &str) -> Result<bool> {
+        Ok(!self.query(&format!("count_over_time(({expression})[1h:4s])"))?.is_empty())
+    }
+
     /// Each alert that has been delivered so far, once, in the order of arrival.
     pub fn alerts(&self) -> Vec<Alert> {
         self.webhook.alerts()
