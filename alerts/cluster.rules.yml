@@ -9,6 +9,7 @@ groups:
           severity: critical
         annotations:
           summary: No broker of a Kafka cluster answers lagwatch.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaClusterUnreachable.md'
           description: >-
             {{ $of := printf "{kafka_cluster=%+q}" $labels.kafka_cluster -}}
             No broker of cluster {{ $labels.kafka_cluster }} answers lagwatch.
@@ -26,6 +27,7 @@ groups:
           severity: critical
         annotations:
           summary: A Kafka cluster has no working controller.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaQuorumLeaderless.md'
           description: >-
             {{ $of := printf "{kafka_cluster=%+q}" $labels.kafka_cluster -}}
             Cluster {{ $labels.kafka_cluster }} has no active controller, or it is frozen: no failover or topic change can happen.
@@ -40,6 +42,7 @@ groups:
           severity: warning
         annotations:
           summary: A Kafka broker is down.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaBrokerDown.md'
           description: >-
             {{ $of := printf "{kafka_cluster=%+q,broker=%+q}" $labels.kafka_cluster $labels.broker -}}
             Broker {{ $labels.broker }}
@@ -58,6 +61,7 @@ groups:
           severity: warning
         annotations:
           summary: A Kafka broker is slow to answer.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaBrokerSlow.md'
           description: >-
             {{ $of := printf "{kafka_cluster=%+q,broker=%+q}" $labels.kafka_cluster $labels.broker -}}
             Broker {{ $labels.broker }} of cluster {{ $labels.kafka_cluster }} is slow to answer.
@@ -75,6 +79,7 @@ groups:
           severity: warning
         annotations:
           summary: A Kafka broker has stopped following the controller.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaBrokerMetadataStuck.md'
           description: >-
             {{ $of := printf "{kafka_cluster=%+q,broker=%+q}" $labels.kafka_cluster $labels.broker -}}
             Broker {{ $labels.broker }} of cluster {{ $labels.kafka_cluster }} answers but does not follow the controller, so it gives clients an old view.

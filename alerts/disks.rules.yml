@@ -9,6 +9,7 @@ groups:
           severity: critical
         annotations:
           summary: A log directory of a Kafka broker is offline.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaLogDirOffline.md'
           description: >-
             {{ $of := printf "{kafka_cluster=%+q,broker=%+q}" $labels.kafka_cluster $labels.broker -}}
             Broker {{ $labels.broker }} of cluster {{ $labels.kafka_cluster }} has lost a log directory and cannot serve the replicas in it.
@@ -25,6 +26,7 @@ groups:
           severity: warning
         annotations:
           summary: A disk of a Kafka broker is running out of space.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaDiskFilling.md'
           description: >-
             {{ define "short" }}{{ printf "%.0f" . | humanizeDuration | reReplaceAll `^(\S+)( [1-9]\d*[hm])?.*` "$1$2" }}{{ end -}}
             {{ $of := printf "{kafka_cluster=%+q,broker=%+q}" $labels.kafka_cluster $labels.broker -}}

@@ -10,11 +10,12 @@ groups:
           severity: warning
         annotations:
           summary: A consumer group is falling further behind.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaConsumerGroupLagGrowing.md'
           description: >-
             {{ $of := printf "{kafka_cluster=%+q,consumergroup=%+q,topic=%+q}" $labels.kafka_cluster $labels.consumergroup $labels.topic -}}
             Group {{ $labels.consumergroup }} is falling behind on {{ $labels.topic }} in cluster {{ $labels.kafka_cluster }}.
             {{- with printf "max(last_over_time(lagwatch_group_lag_offsets%s[5m]))" $of | query }}
-            Its lag is {{ . | first | value | humanize }} offsets.
+            Its lag is {{ . | first | value | printf "%.0f" }} offsets.
             {{- end }}
             {{- with printf "max(last_over_time(lagwatch_group_lag_growth_offsets_per_second%s[5m])) > 0" $of | query }}
             The lag grows by {{ . | first | value | printf "%.2f" }}/s.
@@ -30,6 +31,7 @@ groups:
           severity: warning
         annotations:
           summary: A consumer group is behind by more than its policy allows.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaConsumerGroupBehind.md'
           description: &behind >-
             {{ define "short" }}{{ printf "%.0f" . | humanizeDuration | reReplaceAll `^(\S+)( [1-9]\d*[hm])?.*` "$1$2" }}{{ end -}}
             {{ $of := printf "{kafka_cluster=%+q,consumergroup=%+q,topic=%+q}" $labels.kafka_cluster $labels.consumergroup $labels.topic -}}
@@ -38,7 +40,7 @@ groups:
             Its oldest unread record has waited {{ template "short" (. | first | value) }}.
             {{- end }}
             {{- with printf "max(last_over_time(lagwatch_group_lag_offsets%s[5m]))" $of | query }}
-            Its lag is {{ . | first | value | humanize }} offsets.
+            Its lag is {{ . | first | value | printf "%.0f" }} offsets.
             {{- end }}
             {{- with printf "max(last_over_time(lagwatch_group_catch_up_seconds%s[5m])) > 0" $of | query }}
             {{- if eq (. | first | value | print) "+Inf" }}
@@ -55,6 +57,7 @@ groups:
           severity: critical
         annotations:
           summary: A consumer group is far behind.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaConsumerGroupBehind.md'
           description: *behind
 
       # Doubling the current stall_info ranks it above a partition or client that was named earlier in the window.
@@ -64,6 +67,7 @@ groups:
           severity: critical
         annotations:
           summary: A consumer holds a partition and has stopped committing.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaConsumerGroupStalled.md'
           description: >-
             {{ define "short" }}{{ printf "%.0f" . | humanizeDuration | reReplaceAll `^(\S+)( [1-9]\d*[hm])?.*` "$1$2" }}{{ end -}}
             {{ $of := printf "{kafka_cluster=%+q,consumergroup=%+q,topic=%+q}" $labels.kafka_cluster $labels.consumergroup $labels.topic -}}
@@ -103,6 +107,7 @@ groups:
           severity: warning
         annotations:
           summary: A consumer group has unread records and no consumer for them.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaConsumerGroupStopped.md'
           description: >-
             {{ define "short" }}{{ printf "%.0f" . | humanizeDuration | reReplaceAll `^(\S+)( [1-9]\d*[hm])?.*` "$1$2" }}{{ end -}}
             {{ $of := printf "{kafka_cluster=%+q,consumergroup=%+q,topic=%+q}" $labels.kafka_cluster $labels.consumergroup $labels.topic -}}
@@ -122,6 +127,7 @@ groups:
           severity: warning
         annotations:
           summary: A consumer group cannot finish rebalancing.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaConsumerGroupRebalancing.md'
           description: >-
             {{ $of := printf "{kafka_cluster=%+q,consumergroup=%+q}" $labels.kafka_cluster $labels.consumergroup -}}
             Group {{ $labels.consumergroup }} in cluster {{ $labels.kafka_cluster }} cannot settle, and may read nothing while it rebalances.
@@ -139,6 +145,7 @@ groups:
           severity: warning
         annotations:
           summary: An expected consumer group does not exist.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaConsumerGroupMissing.md'
           description: >-
             Group {{ $labels.consumergroup }} is expected in cluster {{ $labels.kafka_cluster }}, but the brokers do not list it.
             Check that its application is running with this group.id. If it is retired, remove it from lagwatch's expected_groups.

@@ -20,6 +20,7 @@ groups:
           severity: critical
         annotations:
           summary: Prometheus gets no metrics from lagwatch.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/LagwatchDown.md'
           description: >-
             {{ with $labels.kafka_cluster }}No lagwatch reports on cluster {{ . }}
             {{- else }}Prometheus scrapes no lagwatch{{ end }},
@@ -45,12 +46,14 @@ groups:
           reason: stale
         annotations:
           summary: lagwatch cannot see all of a Kafka cluster.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/LagwatchBlind.md'
           description: >-
             The last poll of cluster {{ $labels.kafka_cluster }} finished {{ $value | humanizeDuration }} ago,
             so its figures and alerts are out of date. Check lagwatch's log.
 
       # The markers collector is optional: it needs Read, and being denied that is normal.
       # Without follower_offsets or fenced_brokers, only a figure is missing.
+      # The text suggests `skip` only for the collectors that the key accepts.
       - alert: LagwatchBlind
         expr: |
           max without (instance, pod) (last_over_time(lagwatch_scrape_collector_success{collector!~"markers|follower_offsets|fenced_brokers"}[3m])) == 0
@@ -61,9 +64,20 @@ groups:
           reason: collector_failed
         annotations:
           summary: lagwatch cannot see all of a Kafka cluster.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/LagwatchBlind.md'
           description: >-
-            lagwatch fails to read the {{ $labels.collector }} of cluster {{ $labels.kafka_cluster }},
-            {{ if eq $labels.collector "topic_configs" -}}
+            {{ if eq $labels.collector "topics" -}}
+            A topic in cluster {{ $labels.kafka_cluster }} is hidden from lagwatch, so it has no figures and no alerts.
+            lagwatch needs the Describe ACL on it. Its log names the topic, unless all of them are hidden.
+            {{- else -}}
+            lagwatch fails to read {{ if eq $labels.collector "groups" }}some or all consumer groups
+            {{- else if eq $labels.collector "offsets" }}some or all log offsets
+            {{- else }}the {{ $labels.collector }}{{ end }} of cluster {{ $labels.kafka_cluster }},
+            {{ if eq $labels.collector "groups" -}}
+            so those groups can fall behind, stall or lose data without an alert. It needs the Describe ACL on the groups.
+            {{- else if eq $labels.collector "offsets" -}}
+            so lag on those partitions is unknown, and a group can fall behind or lose data there without an alert.
+            {{- else if eq $labels.collector "topic_configs" -}}
             so the forecast is off: KafkaConsumerGroupDataLossAhead and KafkaConsumerGroupDataLossImminent cannot fire.
             Nor can KafkaPartitionsUnderMinIsr.
             It needs the DescribeConfigs ACL on the topics.
@@ -82,9 +96,13 @@ groups:
             {{- else if eq $labels.collector "reassignments" -}}
             so a move begun before lagwatch started passes for under-replication. It needs the Describe ACL on the cluster.
             {{- else -}}
-            so alerts that need them may not fire.
+            so some alerts may not fire.
             {{- end }}
             Look in its log for a denied request or a broker that does not answer.
+            {{- if match "^(topic_configs|log_dirs|quorum|reassignments)$" $labels.collector }}
+            If it is denied on purpose, list {{ $labels.collector }} under the cluster's `skip` key.
+            {{- end }}
+            {{- end }}
 
       - alert: LagwatchBlind
         expr: |
@@ -100,11 +118,12 @@ groups:
           reason: unknown_partitions
         annotations:
           summary: lagwatch cannot see all of a Kafka cluster.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/LagwatchBlind.md'
           description: >-
             Lag in cluster {{ $labels.kafka_cluster }} leaves out partitions that lagwatch cannot read.
             Groups affected: {{ $value | printf "%.0f" }}. Query lagwatch_group_unknown_partitions > 0 to list them.
 
-      # Each replica has its own state file, so this one keeps `instance`.
+      # Each replica has its own state file, configuration and certificate, so these keep `instance`.
       - alert: LagwatchDegraded
         expr: last_over_time(lagwatch_storage_healthy[3m]) == 0
         for: 5m
@@ -113,6 +132,38 @@ groups:
           reason: storage
         annotations:
           summary: lagwatch cannot write its state file.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/LagwatchDegraded.md'
           description: >-
             lagwatch at {{ $labels.instance }} cannot write its state file. Alerts still work, but a restart would lose
             the events and history since the last write. Check its log, and the free space and permissions of --storage.path.
+
+      - alert: LagwatchDegraded
+        expr: last_over_time(lagwatch_config_last_reload_successful[3m]) == 0
+        for: 5m
+        labels:
+          severity: warning
+          reason: reload
+        annotations:
+          summary: lagwatch refused its new configuration.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/LagwatchDegraded.md'
+          description: >-
+            lagwatch at {{ $labels.instance }} refused a reload and still runs on its earlier configuration. A restart may fail.
+            Find the error in its log or with --config.check, fix it, and reload.
+
+      # A date does not blip, so there is no `for`. The value is the time of expiry.
+      - alert: LagwatchDegraded
+        expr: last_over_time(lagwatch_client_certificate_expiry_timestamp_seconds[5m]) < time() + 7 * 86400
+        labels:
+          severity: warning
+          reason: certificate
+        annotations:
+          summary: lagwatch's client certificate expires within 7 days, or has expired.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/LagwatchDegraded.md'
+          description: >-
+            The client certificate that lagwatch at {{ $labels.instance }} uses for cluster {{ $labels.kafka_cluster }}
+            {{ if gt $value (query "vector(time())" | first | value) -}}
+            expires at {{ $value | humanizeTimestamp }}. Brokers will then refuse its new connections.
+            {{- else -}}
+            expired at {{ $value | humanizeTimestamp }}, so brokers refuse its new connections.
+            {{- end }}
+            Renew it: lagwatch picks up a replaced file without a restart.

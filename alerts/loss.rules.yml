@@ -12,6 +12,7 @@ groups:
           severity: warning
         annotations:
           summary: Retention is on course to delete records that a consumer group has not read.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaConsumerGroupDataLossAhead.md'
           description: &forecast >-
             {{ define "short" }}{{ printf "%.0f" . | humanizeDuration | reReplaceAll `^(\S+)( [1-9]\d*[hm])?.*` "$1$2" }}{{ end -}}
             {{ define "rate" }}{{ if lt . 1.0 }}{{ printf "%.2g" . }}{{ else }}{{ printf "%.3g" . | humanize }}{{ end }}/s{{ end -}}
@@ -59,6 +60,7 @@ groups:
           severity: critical
         annotations:
           summary: Retention is about to delete records that a consumer group has not read.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaConsumerGroupDataLossImminent.md'
           description: *forecast
 
       - alert: KafkaConsumerGroupDataLost
@@ -67,6 +69,7 @@ groups:
           severity: critical
         annotations:
           summary: A consumer group has lost records to retention.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaConsumerGroupDataLost.md'
           description: >-
             {{ $of := printf "{kafka_cluster=%+q,consumergroup=%+q,topic=%+q}" $labels.kafka_cluster $labels.consumergroup $labels.topic -}}
             {{ $recent := printf "max by (cause) (last_over_time(lagwatch_group_recent_lost_offsets%s[5m])) > 0" $of | query | sortByLabel "cause" -}}
@@ -94,6 +97,7 @@ groups:
           severity: warning
         annotations:
           summary: A consumer group's offsets were reset or no longer fit the log.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaConsumerGroupOffsetReset.md'
           description: >-
             {{ $of := printf "{kafka_cluster=%+q,consumergroup=%+q,topic=%+q}" $labels.kafka_cluster $labels.consumergroup $labels.topic -}}
             Group {{ $labels.consumergroup }} may have skipped or repeated records of {{ $labels.topic }} in cluster {{ $labels.kafka_cluster }}.
@@ -113,6 +117,7 @@ groups:
           severity: warning
         annotations:
           summary: The broker will soon drop an idle consumer group's offsets.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaConsumerGroupOffsetsExpiring.md'
           description: >-
             {{ define "short" }}{{ printf "%.0f" . | humanizeDuration | reReplaceAll `^(\S+)( [1-9]\d*[hm])?.*` "$1$2" }}{{ end -}}
             {{ $of := printf "{kafka_cluster=%+q,consumergroup=%+q}" $labels.kafka_cluster $labels.consumergroup -}}

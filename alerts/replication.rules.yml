@@ -10,6 +10,7 @@ groups:
           severity: critical
         annotations:
           summary: Partitions have no leader and can be neither written nor read.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaPartitionsOffline.md'
           description: >-
             {{ $topics := printf "max by (topic) (max_over_time(lagwatch_topic_offline_partitions{kafka_cluster=%+q}[5m])) > 0" $labels.kafka_cluster -}}
             Cluster {{ $labels.kafka_cluster }} has partitions without a leader.
@@ -25,6 +26,7 @@ groups:
           severity: critical
         annotations:
           summary: Partitions have too few in-sync replicas to take writes with acks=all.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaPartitionsUnderMinIsr.md'
           description: >-
             {{ $of := printf "{kafka_cluster=%+q}" $labels.kafka_cluster -}}
             {{ $topics := printf "max by (topic) (max_over_time(lagwatch_topic_under_min_isr_partitions%s[5m])) > 0" $of -}}
@@ -44,6 +46,7 @@ groups:
           severity: critical
         annotations:
           summary: Partitions are down to one in-sync replica.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaPartitionsOnLastReplica.md'
           description: >-
             {{ $of := printf "{kafka_cluster=%+q}" $labels.kafka_cluster -}}
             {{ $topics := printf "max by (topic) (max_over_time(lagwatch_topic_last_replica_partitions%s[5m])) > 0" $of -}}
@@ -58,12 +61,14 @@ groups:
             Bring the other replicas back in sync, and do not restart the leaders until then.
 
       # `broker` is the suspect. Its current role outranks an earlier one in the window.
+      # A broker that is down cannot be asked for its offsets, so any follower lag in the window is out of date.
       - alert: KafkaPartitionsUnderReplicated
         expr: max without (instance, pod) (max_over_time(lagwatch_cluster_condition{condition="partitions_under_replicated"}[5m]))
         labels:
           severity: warning
         annotations:
           summary: A broker's replicas are out of sync.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaPartitionsUnderReplicated.md'
           description: >-
             {{ define "short" }}{{ printf "%.0f" . | humanizeDuration | reReplaceAll `^(\S+)( [1-9]\d*[hm])?.*` "$1$2" }}{{ end -}}
             {{ $of := printf "{kafka_cluster=%+q,broker=%+q}" $labels.kafka_cluster $labels.broker -}}
@@ -82,13 +87,14 @@ groups:
             Out of sync in the last 5 minutes: {{ . | first | value | printf "%.0f" }}
             {{- with printf "max(max_over_time(lagwatch_broker_replicas%s[5m]))" $of | query }} of {{ . | first | value | printf "%.0f" }}{{ end }}.
             {{- end }}
-            {{- $lag := printf "max(last_over_time(lagwatch_broker_follower_lag_offsets%s[5m])) > 0" $of | query }}
+            {{- $up := printf "max(last_over_time(lagwatch_broker_up%s[5m]))" $of }}
+            {{- $lag := printf "max(last_over_time(lagwatch_broker_follower_lag_offsets%s[5m])) > 0 unless %s == 0" $of $up | query }}
             {{- $since := printf "max(last_over_time(lagwatch_broker_out_of_sync_seconds%s[5m])) > 0" $of | query }}
             {{- if or $lag $since }}
             It {{ with $lag }}is {{ . | first | value | printf "%.0f" }} offsets behind{{ if $since }} and {{ end }}{{ end }}
             {{- with $since }}has been out of sync for {{ template "short" (. | first | value) }}{{ end }}.
             {{- end }}
-            {{- with printf "max(last_over_time(lagwatch_broker_up%s[5m]))" $of | query }}
+            {{- with query $up }}
             {{ if eq (. | first | value) 0.0 }}The broker is down: bring it back.
             {{- else }}The broker is up: check its disks, network and GC pauses, then its partitions' leaders.{{ end }}
             {{- end }}
@@ -100,6 +106,7 @@ groups:
           severity: warning
         annotations:
           summary: Replicas keep leaving and rejoining the ISR.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaIsrFlapping.md'
           description: >-
             {{ $of := printf "{kafka_cluster=%+q,broker=%+q}" $labels.kafka_cluster $labels.broker -}}
             Broker {{ $labels.broker }} of cluster {{ $labels.kafka_cluster }} keeps making ISRs shrink and grow back.
@@ -119,6 +126,7 @@ groups:
           severity: critical
         annotations:
           summary: An out-of-sync replica became leader, which can lose acknowledged records.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaUncleanElection.md'
           description: >-
             {{ $of := printf "{kafka_cluster=%+q}" $labels.kafka_cluster -}}
             {{ $topics := printf "max by (topic) (max_over_time(lagwatch_unclean_recent_lost_offsets%s[5m])) > 0" $of -}}
@@ -136,6 +144,7 @@ groups:
           severity: warning
         annotations:
           summary: A partition reassignment makes no progress.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaReassignmentStuck.md'
           description: >-
             {{ $of := printf "{kafka_cluster=%+q}" $labels.kafka_cluster -}}
             A reassignment in cluster {{ $labels.kafka_cluster }} makes no progress.
@@ -153,6 +162,7 @@ groups:
           severity: warning
         annotations:
           summary: An open transaction blocks read_committed consumers.
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaTransactionHanging.md'
           description: >-
             {{ define "short" }}{{ printf "%.0f" . | humanizeDuration | reReplaceAll `^(\S+)( [1-9]\d*[hm])?.*` "$1$2" }}{{ end -}}
             {{ $of := printf "{kafka_cluster=%+q,topic=%+q}" $labels.kafka_cluster $labels.topic -}}

@@ -24,6 +24,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, condition: cluster_unreachable, tier: business, severity: critical}
             exp_annotations:
               summary: No broker of a Kafka cluster answers lagwatch.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaClusterUnreachable.md
               description: >-
                 No broker of cluster prod answers lagwatch. Its groups and brokers are not being watched. Look for the
                 connection error in lagwatch's log.
@@ -43,6 +44,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, condition: cluster_unreachable, tier: business, severity: critical}
             exp_annotations:
               summary: No broker of a Kafka cluster answers lagwatch.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaClusterUnreachable.md
               description: >-
                 No broker of cluster prod answers lagwatch. Its groups and brokers are not being watched. Look for the
                 connection error in lagwatch's log.
@@ -63,6 +65,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, condition: cluster_unreachable, severity: critical}
             exp_annotations:
               summary: No broker of a Kafka cluster answers lagwatch.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaClusterUnreachable.md
               description: >-
                 No broker of cluster prod answers lagwatch. A lagwatch replica does reach it now: the cluster is back,
                 or the fault is near another replica. Look for the connection error in lagwatch's log.
@@ -94,6 +97,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: broker_down, severity: warning}
             exp_annotations:
               summary: A Kafka broker is down.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaBrokerDown.md
               description: >-
                 Broker 2 (kafka-2:9092) of cluster prod is down. Replicas on it: 40. Check its process, disks and
                 network, and restart no other broker until it is back.
@@ -113,6 +117,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: broker_down, severity: warning}
             exp_annotations:
               summary: A Kafka broker is down.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaBrokerDown.md
               description: >-
                 Broker 2 of cluster prod is down. Check its process, disks and network, and restart no other broker
                 until it is back.
@@ -134,6 +139,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, condition: quorum_leaderless, severity: critical}
             exp_annotations:
               summary: A Kafka cluster has no working controller.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaQuorumLeaderless.md
               description: >-
                 Cluster prod has no active controller, or it is frozen: no failover or topic change can happen. The last
                 known leader was node 1. Get a majority of the controllers running and in touch with each other, and
@@ -153,6 +159,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, condition: quorum_leaderless, severity: critical}
             exp_annotations:
               summary: A Kafka cluster has no working controller.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaQuorumLeaderless.md
               description: >-
                 Cluster prod has no active controller, or it is frozen: no failover or topic change can happen. Get a
                 majority of the controllers running and in touch with each other, and restart no broker until then.
@@ -170,6 +177,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, condition: quorum_leaderless, severity: critical}
             exp_annotations:
               summary: A Kafka cluster has no working controller.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaQuorumLeaderless.md
               description: >-
                 Cluster prod has no active controller, or it is frozen: no failover or topic change can happen. The last
                 known leader was node 0. Get a majority of the controllers running and in touch with each other, and
@@ -198,6 +206,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: broker_slow, severity: warning}
             exp_annotations:
               summary: A Kafka broker is slow to answer.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaBrokerSlow.md
               description: >-
                 Broker 2 of cluster prod is slow to answer. Its median delay in the last 5 minutes was about 750ms. It
                 leads 30% more partitions than the mean, so spreading the leaders may help. Check its CPU, disks,
@@ -217,6 +226,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: broker_slow, severity: warning}
             exp_annotations:
               summary: A Kafka broker is slow to answer.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaBrokerSlow.md
               description: >-
                 Broker 2 of cluster prod is slow to answer. Check its CPU, disks, network and GC pauses.
 
@@ -234,6 +244,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: broker_slow, severity: warning}
             exp_annotations:
               summary: A Kafka broker is slow to answer.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaBrokerSlow.md
               description: >-
                 Broker 2 of cluster prod is slow to answer. Check its CPU, disks, network and GC pauses.
 
@@ -254,6 +265,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: broker_metadata_stuck, severity: warning}
             exp_annotations:
               summary: A Kafka broker has stopped following the controller.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaBrokerMetadataStuck.md
               description: >-
                 Broker 2 of cluster prod answers but does not follow the controller, so it gives clients an old view.
                 Offsets behind the metadata log: 640. Check its log and its link to the controllers, and restart it if
@@ -273,6 +285,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: broker_metadata_stuck, severity: warning}
             exp_annotations:
               summary: A Kafka broker has stopped following the controller.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaBrokerMetadataStuck.md
               description: >-
                 Broker 2 of cluster prod answers but does not follow the controller, so it gives clients an old view.
                 Check its log and its link to the controllers, and restart it if it stays behind.

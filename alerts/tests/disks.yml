@@ -22,6 +22,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: log_dir_offline, severity: critical}
             exp_annotations:
               summary: A log directory of a Kafka broker is offline.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaLogDirOffline.md
               description: >-
                 Broker 2 of cluster prod has lost a log directory and cannot serve the replicas in it. Offline: /data/a,
                 /data/c. Look in the broker's log for a full or failed disk, fix it, then restart the broker.
@@ -40,6 +41,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: log_dir_offline, severity: critical}
             exp_annotations:
               summary: A log directory of a Kafka broker is offline.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaLogDirOffline.md
               description: >-
                 Broker 2 of cluster prod has lost a log directory and cannot serve the replicas in it. Look in the
                 broker's log for a full or failed disk, fix it, then restart the broker.
@@ -65,6 +67,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: disk_filling, severity: warning}
             exp_annotations:
               summary: A disk of a Kafka broker is running out of space.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaDiskFilling.md
               description: >-
                 Broker 2 of cluster prod is running out of disk space. /data/a has 18GiB free (82% used) and will be
                 full in about 3h 20m. Add space, move partitions away or lower retention: a full disk takes its replicas
@@ -84,6 +87,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: disk_filling, severity: warning}
             exp_annotations:
               summary: A disk of a Kafka broker is running out of space.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaDiskFilling.md
               description: >-
                 Broker 2 of cluster prod is running out of disk space. Add space, move partitions away or lower
                 retention: a full disk takes its replicas offline.
@@ -108,6 +112,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: disk_filling, severity: warning}
             exp_annotations:
               summary: A disk of a Kafka broker is running out of space.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaDiskFilling.md
               description: >-
                 Broker 2 of cluster prod is running out of disk space. /data/b has 30GiB free (70% used) and will be
                 full in about 1h. Add space, move partitions away or lower retention: a full disk takes its replicas
@@ -130,6 +135,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: disk_filling, severity: warning}
             exp_annotations:
               summary: A disk of a Kafka broker is running out of space.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaDiskFilling.md
               description: >-
                 Broker 2 of cluster prod is running out of disk space. /data/a has 5GiB free (95% used). /data/b has
                 30GiB free (70% used) and will be full in about 1h. Add space, move partitions away or lower retention:
@@ -150,6 +156,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: disk_filling, severity: warning}
             exp_annotations:
               summary: A disk of a Kafka broker is running out of space.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaDiskFilling.md
               description: >-
                 Broker 2 of cluster prod is running out of disk space. /data/b has 20GiB free (80% used). Add space,
                 move partitions away or lower retention: a full disk takes its replicas offline.
@@ -166,6 +173,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: disk_filling, severity: warning}
             exp_annotations:
               summary: A disk of a Kafka broker is running out of space.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaDiskFilling.md
               description: >-
                 Broker 2 of cluster prod is running out of disk space. /data/a has 2GiB free. Add space, move partitions
                 away or lower retention: a full disk takes its replicas offline.
@@ -182,6 +190,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: disk_filling, severity: warning}
             exp_annotations:
               summary: A disk of a Kafka broker is running out of space.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaDiskFilling.md
               description: >-
                 Broker 2 of cluster prod is running out of disk space. /data/a will be full at any moment. Add space,
                 move partitions away or lower retention: a full disk takes its replicas offline.

@@ -32,8 +32,9 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: growing, team: money, severity: warning}
             exp_annotations:
               summary: A consumer group is falling further behind.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupLagGrowing.md
               description: >-
-                Group billing is falling behind on orders in cluster prod. Its lag is 12.5k offsets. The lag grows by
+                Group billing is falling behind on orders in cluster prod. Its lag is 12500 offsets. The lag grows by
                 38.00/s. The group reads 12.00/s. Check that its consumers are running and keeping up.
       - {eval_time: 7m, alertname: KafkaConsumerGroupLagGrowing, exp_alerts: *firing1}  # missed scrape
       - {eval_time: 13m, alertname: KafkaConsumerGroupLagGrowing, exp_alerts: *firing1}
@@ -51,6 +52,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: growing, team: money, severity: warning}
             exp_annotations:
               summary: A consumer group is falling further behind.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupLagGrowing.md
               description: >-
                 Group billing is falling behind on orders in cluster prod. Check that its consumers are running and
                 keeping up.
@@ -71,6 +73,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: "a\"} or vector(9) #\\ {{ .x }} %s `.*`\n\ufffd", topic: orders, condition: growing, severity: warning}
             exp_annotations:
               summary: A consumer group is falling further behind.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupLagGrowing.md
               description: "Group a\"} or vector(9) #\\ {{ .x }} %s `.*`\n\ufffd is falling behind on orders in cluster prod. Its lag is 7 offsets. Check that its consumers are running and keeping up."
 
   - name: KafkaConsumerGroupBehind (warning) fires once for two replicas, outlasts a missed scrape and clears
@@ -93,9 +96,10 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: behind, severity: warning}
             exp_annotations:
               summary: A consumer group is behind by more than its policy allows.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupBehind.md
               description: >-
                 Group billing is behind on orders in cluster prod. Its oldest unread record has waited 1h 30m. Its lag
-                is 12.5k offsets. At this pace it catches up in about 14m. Check that its consumers are running, and add
+                is 12500 offsets. At this pace it catches up in about 14m. Check that its consumers are running, and add
                 more if they are all busy.
       - {eval_time: 7m, alertname: KafkaConsumerGroupBehind, exp_alerts: *behind}  # missed scrape
       - {eval_time: 13m, alertname: KafkaConsumerGroupBehind, exp_alerts: *behind}
@@ -112,6 +116,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: behind, severity: warning}
             exp_annotations:
               summary: A consumer group is behind by more than its policy allows.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupBehind.md
               description: >-
                 Group billing is behind on orders in cluster prod. Check that its consumers are running, and add more if
                 they are all busy.
@@ -136,9 +141,10 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: far_behind, severity: critical}
             exp_annotations:
               summary: A consumer group is far behind.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupBehind.md
               description: >-
                 Group billing is far behind on orders in cluster prod. Its oldest unread record has waited 1h 30m. Its
-                lag is 12.5k offsets. At this pace it catches up in about 14m. Check that its consumers are running, and
+                lag is 12500 offsets. At this pace it catches up in about 14m. Check that its consumers are running, and
                 add more if they are all busy.
       - {eval_time: 7m, alertname: KafkaConsumerGroupBehind, exp_alerts: *far_behind}  # missed scrape
       - {eval_time: 13m, alertname: KafkaConsumerGroupBehind, exp_alerts: *far_behind}
@@ -155,6 +161,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: far_behind, severity: critical}
             exp_annotations:
               summary: A consumer group is far behind.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupBehind.md
               description: >-
                 Group billing is far behind on orders in cluster prod. Check that its consumers are running, and add
                 more if they are all busy.
@@ -171,6 +178,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: behind, severity: warning}
             exp_annotations:
               summary: A consumer group is behind by more than its policy allows.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupBehind.md
               description: >-
                 Group billing is behind on orders in cluster prod. At this pace it will not catch up. Check that its
                 consumers are running, and add more if they are all busy.
@@ -199,6 +207,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: stalled, severity: critical}
             exp_annotations:
               summary: A consumer holds a partition and has stopped committing.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupStalled.md
               description: >-
                 Group billing is stuck on orders in cluster prod: records are waiting and its commit does not move.
                 Partition 3 has waited longest, held by client billing-1, on host 10.0.0.7. In all, 2 partitions are
@@ -220,6 +229,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: stalled, severity: critical}
             exp_annotations:
               summary: A consumer holds a partition and has stopped committing.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupStalled.md
               description: >-
                 Group billing is stuck on orders in cluster prod: records are waiting and its commit does not move. Look
                 in the consumer's log for a record it keeps failing on, and restart it if it hangs.
@@ -237,6 +247,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: stalled, severity: critical}
             exp_annotations:
               summary: A consumer holds a partition and has stopped committing.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupStalled.md
               description: >-
                 Group billing is stuck on orders in cluster prod: records are waiting and its commit does not move. It
                 is held behind an open transaction on partition 2. The producer, not the consumer, is the one to look
@@ -256,6 +267,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: stalled, severity: critical}
             exp_annotations:
               summary: A consumer holds a partition and has stopped committing.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupStalled.md
               description: >-
                 Group billing is stuck on orders in cluster prod: records are waiting and its commit does not move.
                 Partition 2 has waited longest. Look in the consumer's log for a record it keeps failing on, and restart
@@ -279,6 +291,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: stopped, severity: warning}
             exp_annotations:
               summary: A consumer group has unread records and no consumer for them.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupStopped.md
               description: >-
                 Group billing has stopped reading orders in cluster prod: records are waiting and no consumer is
                 assigned to them. Its oldest unread record has waited 3d. Retention may delete unread records at any
@@ -298,6 +311,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: stopped, severity: warning}
             exp_annotations:
               summary: A consumer group has unread records and no consumer for them.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupStopped.md
               description: >-
                 Group billing has stopped reading orders in cluster prod: records are waiting and no consumer is
                 assigned to them. Start its consumers, or delete the group if it is retired.
@@ -320,6 +334,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, condition: rebalancing, severity: warning}
             exp_annotations:
               summary: A consumer group cannot finish rebalancing.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupRebalancing.md
               description: >-
                 Group billing in cluster prod cannot settle, and may read nothing while it rebalances. It rebalanced
                 about 2 times in 15 minutes. It has 4 members. Look for consumers that keep restarting or exceed
@@ -339,6 +354,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, condition: rebalancing, severity: warning}
             exp_annotations:
               summary: A consumer group cannot finish rebalancing.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupRebalancing.md
               description: >-
                 Group billing in cluster prod cannot settle, and may read nothing while it rebalances. Look for
                 consumers that keep restarting or exceed max.poll.interval.ms.
@@ -357,6 +373,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, condition: missing, severity: warning}
             exp_annotations:
               summary: An expected consumer group does not exist.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupMissing.md
               description: >-
                 Group billing is expected in cluster prod, but the brokers do not list it. Check that its application is
                 running with this group.id. If it is retired, remove it from lagwatch's expected_groups.

@@ -21,6 +21,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, job: any_name, severity: critical}
             exp_annotations:
               summary: Prometheus gets no metrics from lagwatch.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchDown.md
               description: >-
                 No lagwatch reports on cluster prod, so Kafka alerts cannot fire, and those that were firing will look
                 resolved. Check the process and Prometheus's targets page.
@@ -61,6 +62,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, job: any_name, severity: critical}
             exp_annotations:
               summary: Prometheus gets no metrics from lagwatch.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchDown.md
               description: >-
                 No lagwatch reports on cluster prod, so Kafka alerts cannot fire, and those that were firing will look
                 resolved. Check the process and Prometheus's targets page.
@@ -92,6 +94,7 @@ tests:
           - exp_labels: {severity: critical}
             exp_annotations:
               summary: Prometheus gets no metrics from lagwatch.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchDown.md
               description: >-
                 Prometheus scrapes no lagwatch, so Kafka alerts cannot fire, and those that were firing will look
                 resolved. Check the process and Prometheus's targets page.
@@ -111,6 +114,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, job: any_name, severity: critical}
             exp_annotations:
               summary: Prometheus gets no metrics from lagwatch.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchDown.md
               description: >-
                 No lagwatch reports on cluster prod, so Kafka alerts cannot fire, and those that were firing will look
                 resolved. Check the process and Prometheus's targets page.
@@ -120,6 +124,7 @@ tests:
           - exp_labels: {severity: critical}
             exp_annotations:
               summary: Prometheus gets no metrics from lagwatch.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchDown.md
               description: >-
                 Prometheus scrapes no lagwatch, so Kafka alerts cannot fire, and those that were firing will look
                 resolved. Check the process and Prometheus's targets page.
@@ -147,6 +152,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, reason: stale, severity: warning}
             exp_annotations:
               summary: lagwatch cannot see all of a Kafka cluster.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
               description: >-
                 The last poll of cluster prod finished 8m 0s ago, so its figures and alerts are out of date. Check
                 lagwatch's log.
@@ -156,6 +162,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, reason: stale, severity: warning}
             exp_annotations:
               summary: lagwatch cannot see all of a Kafka cluster.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
               description: >-
                 The last poll of cluster prod finished 12m 0s ago, so its figures and alerts are out of date. Check
                 lagwatch's log.
@@ -184,9 +191,11 @@ tests:
           - exp_labels: {kafka_cluster: prod, collector: offsets, reason: collector_failed, severity: warning}
             exp_annotations:
               summary: lagwatch cannot see all of a Kafka cluster.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
               description: >-
-                lagwatch fails to read the offsets of cluster prod, so alerts that need them may not fire. Look in its
-                log for a denied request or a broker that does not answer.
+                lagwatch fails to read some or all log offsets of cluster prod, so lag on those partitions is unknown,
+                and a group can fall behind or lose data there without an alert. Look in its log for a denied request or
+                a broker that does not answer.
       - {eval_time: 12m, alertname: LagwatchBlind, exp_alerts: *firing2}  # missed scrape
       - {eval_time: 14m, alertname: LagwatchBlind}  # cleared
 
@@ -215,6 +224,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, reason: unknown_partitions, severity: warning}
             exp_annotations:
               summary: lagwatch cannot see all of a Kafka cluster.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
               description: >-
                 Lag in cluster prod leaves out partitions that lagwatch cannot read. Groups affected: 1. Query
                 lagwatch_group_unknown_partitions > 0 to list them.
@@ -289,6 +299,9 @@ tests:
       - {series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="leader_epochs",instance="a"}', values: 0x6}
       - {series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="quorum",instance="a"}', values: 0x6}
       - {series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="reassignments",instance="a"}', values: 0x6}
+      - {series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="topics",instance="a"}', values: 0x6}
+      - {series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="groups",instance="a"}', values: 0x6}
+      - {series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="metadata",instance="a"}', values: 0x6}
     alert_rule_test:
       - eval_time: 6m
         alertname: LagwatchBlind
@@ -296,52 +309,84 @@ tests:
           - exp_labels: {kafka_cluster: prod, collector: topic_configs, reason: collector_failed, severity: warning}
             exp_annotations:
               summary: lagwatch cannot see all of a Kafka cluster.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
               description: >-
                 lagwatch fails to read the topic_configs of cluster prod, so the forecast is off:
                 KafkaConsumerGroupDataLossAhead and KafkaConsumerGroupDataLossImminent cannot fire. Nor can
                 KafkaPartitionsUnderMinIsr. It needs the DescribeConfigs ACL on the topics. Look in its log for a denied
-                request or a broker that does not answer.
+                request or a broker that does not answer. If it is denied on purpose, list topic_configs under the
+                cluster's `skip` key.
           - exp_labels: {kafka_cluster: prod, collector: log_dirs, reason: collector_failed, severity: warning}
             exp_annotations:
               summary: lagwatch cannot see all of a Kafka cluster.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
               description: >-
                 lagwatch fails to read the log_dirs of cluster prod, so KafkaConsumerGroupDataLossAhead and
                 KafkaConsumerGroupDataLossImminent cannot warn of loss to retention.bytes. KafkaDiskFilling,
                 KafkaLogDirOffline and KafkaReassignmentStuck cannot fire. Look in its log for a denied request or a
-                broker that does not answer.
+                broker that does not answer. If it is denied on purpose, list log_dirs under the cluster's `skip` key.
           - exp_labels: {kafka_cluster: prod, collector: transactions, reason: collector_failed, severity: warning}
             exp_annotations:
               summary: lagwatch cannot see all of a Kafka cluster.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
               description: >-
                 lagwatch fails to read the transactions of cluster prod, so KafkaTransactionHanging cannot fire. Look in
                 its log for a denied request or a broker that does not answer.
           - exp_labels: {kafka_cluster: prod, collector: leader_epochs, reason: collector_failed, severity: warning}
             exp_annotations:
               summary: lagwatch cannot see all of a Kafka cluster.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
               description: >-
                 lagwatch fails to read the leader_epochs of cluster prod, so KafkaUncleanElection cannot fire. Look in
                 its log for a denied request or a broker that does not answer.
           - exp_labels: {kafka_cluster: prod, collector: quorum, reason: collector_failed, severity: warning}
             exp_annotations:
               summary: lagwatch cannot see all of a Kafka cluster.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
               description: >-
                 lagwatch fails to read the quorum of cluster prod, so there are no quorum figures. It needs the Describe
-                ACL on the cluster. Look in its log for a denied request or a broker that does not answer.
+                ACL on the cluster. Look in its log for a denied request or a broker that does not answer. If it is
+                denied on purpose, list quorum under the cluster's `skip` key.
           - exp_labels: {kafka_cluster: prod, collector: reassignments, reason: collector_failed, severity: warning}
             exp_annotations:
               summary: lagwatch cannot see all of a Kafka cluster.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
               description: >-
                 lagwatch fails to read the reassignments of cluster prod, so a move begun before lagwatch started passes
                 for under-replication. It needs the Describe ACL on the cluster. Look in its log for a denied request or
-                a broker that does not answer.
+                a broker that does not answer. If it is denied on purpose, list reassignments under the cluster's `skip`
+                key.
           - exp_labels: {kafka_cluster: prod, collector: timestamps, reason: collector_failed, severity: warning}
             exp_annotations:
               summary: lagwatch cannot see all of a Kafka cluster.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
               description: >-
                 lagwatch fails to read the timestamps of cluster prod, so old backlogs are undated and have no forecast:
                 KafkaConsumerGroupDataLossAhead and KafkaConsumerGroupDataLossImminent cannot fire for them, and
                 KafkaConsumerGroupBehind may be late. Look in its log for a denied request or a broker that does not
                 answer.
+          - exp_labels: {kafka_cluster: prod, collector: topics, reason: collector_failed, severity: warning}
+            exp_annotations:
+              summary: lagwatch cannot see all of a Kafka cluster.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
+              description: >-
+                A topic in cluster prod is hidden from lagwatch, so it has no figures and no alerts. lagwatch needs the
+                Describe ACL on it. Its log names the topic, unless all of them are hidden.
+          - exp_labels: {kafka_cluster: prod, collector: groups, reason: collector_failed, severity: warning}
+            exp_annotations:
+              summary: lagwatch cannot see all of a Kafka cluster.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
+              description: >-
+                lagwatch fails to read some or all consumer groups of cluster prod, so those groups can fall behind,
+                stall or lose data without an alert. It needs the Describe ACL on the groups. Look in its log for a
+                denied request or a broker that does not answer.
+          - exp_labels: {kafka_cluster: prod, collector: metadata, reason: collector_failed, severity: warning}
+            exp_annotations:
+              summary: lagwatch cannot see all of a Kafka cluster.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
+              description: >-
+                lagwatch fails to read the metadata of cluster prod, so some alerts may not fire. Look in its log for a
+                denied request or a broker that does not answer.
 
   - name: LagwatchDegraded fires for each failing instance, outlasts a missed scrape and clears
     interval: 1m
@@ -358,14 +403,109 @@ tests:
           - exp_labels: {instance: a, reason: storage, severity: warning}
             exp_annotations:
               summary: lagwatch cannot write its state file.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchDegraded.md
               description: >-
                 lagwatch at a cannot write its state file. Alerts still work, but a restart would lose the events and
                 history since the last write. Check its log, and the free space and permissions of --storage.path.
           - exp_labels: {instance: b, reason: storage, severity: warning}
             exp_annotations:
               summary: lagwatch cannot write its state file.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchDegraded.md
               description: >-
                 lagwatch at b cannot write its state file. Alerts still work, but a restart would lose the events and
                 history since the last write. Check its log, and the free space and permissions of --storage.path.
       - {eval_time: 8m, alertname: LagwatchDegraded, exp_alerts: *degraded}  # missed scrape
       - {eval_time: 10m, alertname: LagwatchDegraded}  # cleared
+
+  - name: LagwatchDegraded on a refused reload fires for each instance, outlasts a missed scrape and clears
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_config_last_reload_successful{instance="a"}', values: 1 0x6 stale 0 1x5}
+      - {series: 'lagwatch_config_last_reload_successful{instance="b"}', values: 1 0x6 stale 0 1x5}
+      - {series: 'lagwatch_config_last_reload_successful{instance="healthy"}', values: 1x15}
+      - {series: 'lagwatch_config_last_reload_successful{instance="soon_fixed"}', values: 1 0x3 1x10}
+    alert_rule_test:
+      - {eval_time: 5m, alertname: LagwatchDegraded}
+      - eval_time: 6m
+        alertname: LagwatchDegraded
+        exp_alerts: &reload
+          - exp_labels: {instance: a, reason: reload, severity: warning}
+            exp_annotations:
+              summary: lagwatch refused its new configuration.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchDegraded.md
+              description: >-
+                lagwatch at a refused a reload and still runs on its earlier configuration. A restart may fail. Find the
+                error in its log or with --config.check, fix it, and reload.
+          - exp_labels: {instance: b, reason: reload, severity: warning}
+            exp_annotations:
+              summary: lagwatch refused its new configuration.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchDegraded.md
+              description: >-
+                lagwatch at b refused a reload and still runs on its earlier configuration. A restart may fail. Find the
+                error in its log or with --config.check, fix it, and reload.
+      - {eval_time: 8m, alertname: LagwatchDegraded, exp_alerts: *reload}  # missed scrape
+      - {eval_time: 10m, alertname: LagwatchDegraded}  # cleared
+
+  - name: LagwatchDegraded on a certificate fires for each instance, outlasts a missed scrape and clears
+    interval: 1m
+    input_series:  # 604920 is 7 days and 2 minutes
+      - {series: 'lagwatch_client_certificate_expiry_timestamp_seconds{kafka_cluster="prod",instance="a"}', values: 604920x4 stale 604920 9000000}
+      - {series: 'lagwatch_client_certificate_expiry_timestamp_seconds{kafka_cluster="prod",instance="b"}', values: 604920x4 stale 604920 9000000}
+      - {series: 'lagwatch_client_certificate_expiry_timestamp_seconds{kafka_cluster="other",instance="a"}', values: 9000000x7}
+    alert_rule_test:
+      - {eval_time: 2m, alertname: LagwatchDegraded}  # exactly 7 days
+      - eval_time: 3m
+        alertname: LagwatchDegraded
+        exp_alerts: &certificate
+          - exp_labels: {kafka_cluster: prod, instance: a, reason: certificate, severity: warning}
+            exp_annotations:
+              summary: lagwatch's client certificate expires within 7 days, or has expired.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchDegraded.md
+              description: >-
+                The client certificate that lagwatch at a uses for cluster prod expires at 1970-01-08 00:02:00 +0000
+                UTC. Brokers will then refuse its new connections. Renew it: lagwatch picks up a replaced file without a
+                restart.
+          - exp_labels: {kafka_cluster: prod, instance: b, reason: certificate, severity: warning}
+            exp_annotations:
+              summary: lagwatch's client certificate expires within 7 days, or has expired.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchDegraded.md
+              description: >-
+                The client certificate that lagwatch at b uses for cluster prod expires at 1970-01-08 00:02:00 +0000
+                UTC. Brokers will then refuse its new connections. Renew it: lagwatch picks up a replaced file without a
+                restart.
+      - {eval_time: 5m, alertname: LagwatchDegraded, exp_alerts: *certificate}  # missed scrape
+      - {eval_time: 7m, alertname: LagwatchDegraded}  # renewed
+
+  - name: LagwatchDegraded says when a certificate expired
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_client_certificate_expiry_timestamp_seconds{kafka_cluster="prod",instance="a"}', values: 60x2}
+    alert_rule_test:
+      - eval_time: 2m
+        alertname: LagwatchDegraded
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, instance: a, reason: certificate, severity: warning}
+            exp_annotations:
+              summary: lagwatch's client certificate expires within 7 days, or has expired.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchDegraded.md
+              description: >-
+                The client certificate that lagwatch at a uses for cluster prod expired at 1970-01-01 00:01:00 +0000
+                UTC, so brokers refuse its new connections. Renew it: lagwatch picks up a replaced file without a
+                restart.
+
+  - name: the external label lagwatch_url moves the runbook link
+    interval: 1m
+    external_labels: {lagwatch_url: "https://lagwatch.example"}
+    input_series:
+      - {series: 'lagwatch_config_last_reload_successful{instance="a"}', values: 0x5}
+    alert_rule_test:
+      - eval_time: 5m
+        alertname: LagwatchDegraded
+        exp_alerts:
+          - exp_labels: {instance: a, reason: reload, severity: warning}
+            exp_annotations:
+              summary: lagwatch refused its new configuration.
+              runbook_url: https://lagwatch.example/docs/runbooks/LagwatchDegraded.md
+              description: >-
+                lagwatch at a refused a reload and still runs on its earlier configuration. A restart may fail. Find the
+                error in its log or with --config.check, fix it, and reload.

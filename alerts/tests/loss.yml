@@ -25,6 +25,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: loss_ahead, severity: warning}
             exp_annotations:
               summary: Retention is on course to delete records that a consumer group has not read.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupDataLossAhead.md
               description: >-
                 billing loses data on orders in about 14m (retention.ms is 3d). It reads 12/s and needs 50/s. Raise the
                 topic's retention in cluster prod to buy time, then start or add consumers.
@@ -43,6 +44,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: loss_ahead, severity: warning}
             exp_annotations:
               summary: Retention is on course to delete records that a consumer group has not read.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupDataLossAhead.md
               description: >-
                 billing is at risk of losing data on orders. Raise the topic's retention in cluster prod to buy time,
                 then start or add consumers.
@@ -71,6 +73,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: loss_imminent, severity: critical}
             exp_annotations:
               summary: Retention is about to delete records that a consumer group has not read.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupDataLossImminent.md
               description: >-
                 billing loses data on orders in about 14m (retention.ms is 3d). It reads 12/s and needs 50/s. Raise the
                 topic's retention in cluster prod to buy time, then start or add consumers.
@@ -89,6 +92,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: loss_imminent, severity: critical}
             exp_annotations:
               summary: Retention is about to delete records that a consumer group has not read.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupDataLossImminent.md
               description: >-
                 billing is at risk of losing data on orders. Raise the topic's retention in cluster prod to buy time,
                 then start or add consumers.
@@ -110,6 +114,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: loss_imminent, severity: critical}
             exp_annotations:
               summary: Retention is about to delete records that a consumer group has not read.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupDataLossImminent.md
               description: >-
                 billing may lose data on orders at any moment (retention.bytes is 1GiB). It reads 0/s. Raise the topic's
                 retention in cluster prod to buy time, then start or add consumers.
@@ -129,6 +134,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: loss_imminent, severity: critical}
             exp_annotations:
               summary: Retention is about to delete records that a consumer group has not read.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupDataLossImminent.md
               description: >-
                 billing is not gaining on orders and sits within 20m of the edge of retention (retention.ms is 1d 12h).
                 A pause or a slowdown can lose data. Raise the topic's retention in cluster prod to buy time, then start
@@ -146,6 +152,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: loss_imminent, severity: critical}
             exp_annotations:
               summary: Retention is about to delete records that a consumer group has not read.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupDataLossImminent.md
               description: >-
                 billing is not gaining on orders and sits near the edge of retention. A pause or a slowdown can lose
                 data. Raise the topic's retention in cluster prod to buy time, then start or add consumers.
@@ -163,6 +170,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: loss_imminent, severity: critical}
             exp_annotations:
               summary: Retention is about to delete records that a consumer group has not read.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupDataLossImminent.md
               description: >-
                 billing is no longer forecast to lose data on orders. This alert for cluster prod clears within 5
                 minutes.
@@ -181,6 +189,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: loss_imminent, severity: critical}
             exp_annotations:
               summary: Retention is about to delete records that a consumer group has not read.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupDataLossImminent.md
               description: >-
                 billing loses data on orders in about 45s (retention.ms is the limit). It needs to read 12.3k/s. Raise
                 the topic's retention in cluster prod to buy time, then start or add consumers.
@@ -205,6 +214,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: lost, severity: critical}
             exp_annotations:
               summary: A consumer group has lost records to retention.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupDataLost.md
               description: >-
                 billing lost data on orders in cluster prod. Up to 1200 offsets were deleted before it committed them.
                 It skipped up to 45001 offsets when it reset. The latest loss was at 1970-01-01 00:05:00 +0000 UTC.
@@ -225,6 +235,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: lost, severity: critical}
             exp_annotations:
               summary: A consumer group has lost records to retention.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupDataLost.md
               description: >-
                 billing lost data on orders in cluster prod. Raise the topic's retention to stop further loss. Skipped
                 offsets may still be on disk: rewind the group to recover them before they expire. Run `lagwatch events
@@ -243,6 +254,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: lost, severity: critical}
             exp_annotations:
               summary: A consumer group has lost records to retention.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupDataLost.md
               description: >-
                 billing lost data on orders in cluster prod. Up to 1200 offsets were deleted before it committed them.
                 Raise the topic's retention to stop further loss. Run `lagwatch events --kind loss` for the ranges.
@@ -263,6 +275,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, condition: offsets_expiring, severity: warning}
             exp_annotations:
               summary: The broker will soon drop an idle consumer group's offsets.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupOffsetsExpiring.md
               description: >-
                 Cluster prod drops the committed offsets of idle group billing in about 1d. It would then restart from
                 auto.offset.reset, and skip or repeat records. Start a consumer to keep the offsets, or delete the group
@@ -282,6 +295,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, condition: offsets_expiring, severity: warning}
             exp_annotations:
               summary: The broker will soon drop an idle consumer group's offsets.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupOffsetsExpiring.md
               description: >-
                 Cluster prod drops the committed offsets of idle group billing soon. It would then restart from
                 auto.offset.reset, and skip or repeat records. Start a consumer to keep the offsets, or delete the group
@@ -299,6 +313,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, condition: offsets_expiring, severity: warning}
             exp_annotations:
               summary: The broker will soon drop an idle consumer group's offsets.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupOffsetsExpiring.md
               description: >-
                 Cluster prod drops the committed offsets of idle group billing at any moment. It would then restart from
                 auto.offset.reset, and skip or repeat records. Start a consumer to keep the offsets, or delete the group
@@ -317,6 +332,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: "a\"} or vector(9) #\\ {{ .x }} %s `.*`\n\ufffd", topic: orders, condition: loss_imminent, severity: critical}
             exp_annotations:
               summary: Retention is about to delete records that a consumer group has not read.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupDataLossImminent.md
               description: "a\"} or vector(9) #\\ {{ .x }} %s `.*`\n\ufffd is not gaining on orders and sits near the edge of retention. A pause or a slowdown can lose data. Raise the topic's retention in cluster prod to buy time, then start or add consumers."
 
   - name: KafkaConsumerGroupOffsetReset fires once for two replicas, outlasts a missed scrape and clears
@@ -342,6 +358,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: reset, team: money, severity: warning}
             exp_annotations:
               summary: A consumer group's offsets were reset or no longer fit the log.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupOffsetReset.md
               description: >-
                 Group billing may have skipped or repeated records of orders in cluster prod. The latest reset, at
                 1970-01-01 00:05:00 +0000 UTC, was from a commit outside the retained log. Look up the partitions and
@@ -362,6 +379,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: reset, team: money, severity: warning}
             exp_annotations:
               summary: A consumer group's offsets were reset or no longer fit the log.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupOffsetReset.md
               description: >-
                 Group billing may have skipped or repeated records of orders in cluster prod. Look up the partitions
                 and offsets in lagwatch's /api/v1/events.
@@ -382,6 +400,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: "a\"} or vector(9) #\\ {{ .x }} %s `.*`\n\ufffd", topic: orders, condition: reset, severity: warning}
             exp_annotations:
               summary: A consumer group's offsets were reset or no longer fit the log.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupOffsetReset.md
               description: "Group a\"} or vector(9) #\\ {{ .x }} %s `.*`\n\ufffd may have skipped or repeated records of orders in cluster prod. The latest reset, at 1970-01-01 00:05:00 +0000 UTC, was a rewind. Look up the partitions and offsets in lagwatch's /api/v1/events."
 
   - name: a truncation is named
@@ -398,6 +417,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: reset, severity: warning}
             exp_annotations:
               summary: A consumer group's offsets were reset or no longer fit the log.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupOffsetReset.md
               description: >-
                 Group billing may have skipped or repeated records of orders in cluster prod. The latest reset, at
                 1970-01-01 00:05:00 +0000 UTC, was a truncation of the log. Look up the partitions and offsets in

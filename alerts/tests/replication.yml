@@ -28,6 +28,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, condition: partitions_offline, severity: critical}
             exp_annotations:
               summary: Partitions have no leader and can be neither written nor read.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsOffline.md
               description: >-
                 Cluster prod has partitions without a leader. Offline in the last 5 minutes: 4, with 3 in orders.
                 Bring back the brokers that hold their replicas.
@@ -47,6 +48,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, condition: partitions_offline, severity: critical}
             exp_annotations:
               summary: Partitions have no leader and can be neither written nor read.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsOffline.md
               description: >-
                 Cluster prod has partitions without a leader. Bring back the brokers that hold their replicas.
 
@@ -81,6 +83,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
             exp_annotations:
               summary: A broker's replicas are out of sync.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsUnderReplicated.md
               description: >-
                 Broker 2 of cluster prod has replicas outside the ISR. Out of sync in the last 5 minutes: 12 of 40.
                 The broker is down: bring it back.
@@ -100,6 +103,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
             exp_annotations:
               summary: A broker's replicas are out of sync.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsUnderReplicated.md
               description: >-
                 Broker 2 of cluster prod has replicas outside the ISR.
 
@@ -117,6 +121,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
             exp_annotations:
               summary: A broker's replicas are out of sync.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsUnderReplicated.md
               description: >-
                 Broker 2 of cluster prod has replicas outside the ISR. The broker is up: check its disks, network and
                 GC pauses, then its partitions' leaders.
@@ -136,6 +141,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
             exp_annotations:
               summary: A broker's replicas are out of sync.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsUnderReplicated.md
               description: >-
                 Broker 2 of cluster prod dropped its followers from 14 of the partitions that it leads. The leader is
                 the one to look at, not the followers: check its disks, network and GC pauses.
@@ -152,6 +158,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
             exp_annotations:
               summary: A broker's replicas are out of sync.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsUnderReplicated.md
               description: >-
                 Broker 2 of cluster prod dropped its followers from partitions that it leads. The leader is the one to
                 look at, not the followers: check its disks, network and GC pauses.
@@ -171,9 +178,39 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
             exp_annotations:
               summary: A broker's replicas are out of sync.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsUnderReplicated.md
               description: >-
                 Broker 2 of cluster prod has replicas outside the ISR. It is 45000 offsets behind and has been out of
                 sync for 14m.
+
+  - name: follower lag is given while the broker is up, and not once it is down
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="partitions_under_replicated",instance="a"}', values: '1 1'}
+      - {series: 'lagwatch_broker_up{kafka_cluster="prod",broker="2",instance="a"}', values: '1 0'}
+      - {series: 'lagwatch_broker_follower_lag_offsets{kafka_cluster="prod",broker="2",instance="a"}', values: '70 stale'}
+      - {series: 'lagwatch_broker_out_of_sync_seconds{kafka_cluster="prod",broker="2",instance="a"}', values: '830 890'}
+    alert_rule_test:
+      - eval_time: 0m
+        alertname: KafkaPartitionsUnderReplicated
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
+            exp_annotations:
+              summary: A broker's replicas are out of sync.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsUnderReplicated.md
+              description: >-
+                Broker 2 of cluster prod has replicas outside the ISR. It is 70 offsets behind and has been out of sync
+                for 13m. The broker is up: check its disks, network and GC pauses, then its partitions' leaders.
+      - eval_time: 1m
+        alertname: KafkaPartitionsUnderReplicated
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
+            exp_annotations:
+              summary: A broker's replicas are out of sync.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsUnderReplicated.md
+              description: >-
+                Broker 2 of cluster prod has replicas outside the ISR. It has been out of sync for 14m. The broker is
+                down: bring it back.
 
   - name: a follower lag of 0 is left out
     interval: 1m
@@ -188,6 +225,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
             exp_annotations:
               summary: A broker's replicas are out of sync.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsUnderReplicated.md
               description: >-
                 Broker 2 of cluster prod has replicas outside the ISR. It has been out of sync for 14m.
 
@@ -204,6 +242,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
             exp_annotations:
               summary: A broker's replicas are out of sync.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsUnderReplicated.md
               description: >-
                 Broker 2 of cluster prod has replicas outside the ISR. It is 70 offsets behind.
 
@@ -231,6 +270,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, condition: partitions_under_min_isr, severity: critical}
             exp_annotations:
               summary: Partitions have too few in-sync replicas to take writes with acks=all.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsUnderMinIsr.md
               description: >-
                 Cluster prod has partitions below min.insync.replicas, so writes to them with acks=all fail. Partitions
                 affected in the last 5 minutes: 4, with 3 in orders. Look first at broker 2 (follower), broker 3
@@ -250,6 +290,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, condition: partitions_under_min_isr, severity: critical}
             exp_annotations:
               summary: Partitions have too few in-sync replicas to take writes with acks=all.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsUnderMinIsr.md
               description: >-
                 Cluster prod has partitions below min.insync.replicas, so writes to them with acks=all fail. Bring the
                 missing replicas back in sync, and restart no healthy broker until then.
@@ -275,6 +316,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, condition: partitions_on_last_replica, severity: critical}
             exp_annotations:
               summary: Partitions are down to one in-sync replica.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsOnLastReplica.md
               description: >-
                 Cluster prod has partitions with one in-sync replica left: one more failure takes them offline and can
                 lose data. Partitions affected in the last 5 minutes: 4, with 3 in orders. Look first at broker 2
@@ -294,6 +336,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, condition: partitions_on_last_replica, severity: critical}
             exp_annotations:
               summary: Partitions are down to one in-sync replica.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsOnLastReplica.md
               description: >-
                 Cluster prod has partitions with one in-sync replica left: one more failure takes them offline and can
                 lose data. Bring the other replicas back in sync, and do not restart the leaders until then.
@@ -317,6 +360,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: isr_flapping, severity: warning}
             exp_annotations:
               summary: Replicas keep leaving and rejoining the ISR.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaIsrFlapping.md
               description: >-
                 Broker 2 of cluster prod keeps making ISRs shrink and grow back. Recent dips: 6. Many leaders drop it as
                 a follower. Check its GC pauses, disks and network.
@@ -335,6 +379,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: isr_flapping, severity: warning}
             exp_annotations:
               summary: Replicas keep leaving and rejoining the ISR.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaIsrFlapping.md
               description: >-
                 Broker 2 of cluster prod keeps making ISRs shrink and grow back. Check its GC pauses, disks and network.
 
@@ -350,6 +395,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: isr_flapping, severity: warning}
             exp_annotations:
               summary: Replicas keep leaving and rejoining the ISR.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaIsrFlapping.md
               description: >-
                 Broker 2 of cluster prod keeps making ISRs shrink and grow back. As a leader, it drops its followers.
                 Check its GC pauses, disks and network.
@@ -367,6 +413,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: isr_flapping, severity: warning}
             exp_annotations:
               summary: Replicas keep leaving and rejoining the ISR.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaIsrFlapping.md
               description: >-
                 Broker 2 of cluster prod keeps making ISRs shrink and grow back. Many leaders drop it as a follower, and
                 as a leader it drops its own followers. Check its GC pauses, disks and network.
@@ -390,6 +437,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, condition: unclean_election, severity: critical}
             exp_annotations:
               summary: An out-of-sync replica became leader, which can lose acknowledged records.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaUncleanElection.md
               description: >-
                 An out-of-sync replica became leader in cluster prod within the last hour, so acknowledged records may
                 be gone. Offsets lost: at least 1230, with 1200 in orders. Run `lagwatch events --kind unclean_election`
@@ -410,6 +458,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, condition: unclean_election, severity: critical}
             exp_annotations:
               summary: An out-of-sync replica became leader, which can lose acknowledged records.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaUncleanElection.md
               description: >-
                 An out-of-sync replica became leader in cluster prod within the last hour, so acknowledged records may
                 be gone. Run `lagwatch events --kind unclean_election` for the ranges, and have the producers send them
@@ -434,6 +483,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, condition: reassignment_stuck, severity: warning}
             exp_annotations:
               summary: A partition reassignment makes no progress.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaReassignmentStuck.md
               description: >-
                 A reassignment in cluster prod makes no progress. Partitions being moved: 8. Left to copy: 1.5GiB. Check
                 that the replication throttle is above the write rate, and that the target brokers are up and have disk
@@ -453,6 +503,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, condition: reassignment_stuck, severity: warning}
             exp_annotations:
               summary: A partition reassignment makes no progress.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaReassignmentStuck.md
               description: >-
                 A reassignment in cluster prod makes no progress. Check that the replication throttle is above the write
                 rate, and that the target brokers are up and have disk space.
@@ -474,6 +525,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, topic: orders, condition: transaction_hanging, severity: warning}
             exp_annotations:
               summary: An open transaction blocks read_committed consumers.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaTransactionHanging.md
               description: >-
                 A transaction hangs on orders in cluster prod, and read_committed consumers cannot pass it. It has been
                 open for 1h 20m. Find it with `kafka-transactions.sh find-hanging --topic orders`, and abort it if its
@@ -493,6 +545,7 @@ tests:
           - exp_labels: {kafka_cluster: prod, topic: orders, condition: transaction_hanging, severity: warning}
             exp_annotations:
               summary: An open transaction blocks read_committed consumers.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaTransactionHanging.md
               description: >-
                 A transaction hangs on orders in cluster prod, and read_committed consumers cannot pass it. Find it with
                 `kafka-transactions.sh find-hanging --topic orders`, and abort it if its producer is gone.
