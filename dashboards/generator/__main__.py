@@ -7,10 +7,10 @@ from pathlib import Path
 
 from grafana_foundation_sdk.cog.encoder import JSONEncoder
 
-from . import overview
+from . import brokers, group, overview, retention
 from .house_rules import violations
 
-DASHBOARDS = {"overview": overview.build}
+DASHBOARDS = {"overview": overview.build, "group": group.build, "retention": retention.build, "brokers": brokers.build}
 FOLDER = Path(__file__).resolve().parent.parent
 
 

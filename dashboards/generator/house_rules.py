@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
-from .layout import COLUMNS
+from .layout import COLUMNS, VARIABLES
 
 Json = dict[str, Any]
 
 DATASOURCE = {"type": "prometheus", "uid": "${datasource}"}
-GRAFANA_VARIABLES = {"__all", "__range", "__rate_interval"}
-UNITS = {"bytes", "cps", "percentunit", "s", "short"}
+DURATIONS = {"__interval", "__range", "__rate_interval"}
+GRAFANA_VARIABLES = {"__all", "__data", "__url_time_range", *DURATIONS}
+UNITS = {"Bps", "bytes", "cps", "dateTimeFromNow", "none", "percentunit", "s", "short", "string"}
 
 
 def violations(board: Json) -> Iterator[str]:
@@ -22,6 +23,8 @@ def violations(board: Json) -> Iterator[str]:
     for panel in board["panels"]:
         if panel["type"] != "row":
             yield from (f"panel {panel.get('title')!r} {fault}" for fault in _panel(panel))
+    for mark in board["annotations"]["list"]:
+        yield from (f"annotation {mark['name']!r} {fault}" for fault in _annotation(mark))
 
 
 def _settings(board: Json) -> Iterator[str]:
@@ -74,7 +77,9 @@ def _panel(panel: Json) -> Iterator[str]:
         yield "does not use the data source variable"
     if len({target["refId"] for target in targets}) < len(targets):
         yield "repeats a refId"
-    if defaults.get("unit", "short") not in UNITS:
+    overrides = panel.get("fieldConfig", {}).get("overrides", [])
+    units = {item["value"] for override in overrides for item in override["properties"] if item["id"] == "unit"}
+    if not {defaults.get("unit", "short"), *units} <= UNITS:
         yield f"has a unit outside {sorted(UNITS)}"
     if defaults.get("custom", {}).get("spanNulls"):
         yield "hides gaps"
@@ -88,14 +93,23 @@ def _panel(panel: Json) -> Iterator[str]:
         yield from _query(target["expr"])
 
 
+def _annotation(mark: Json) -> Iterator[str]:
+    if mark.get("datasource") != DATASOURCE:
+        yield "does not use the data source variable"
+    yield from _query(mark["expr"])
+
+
 def _base_color(defaults: Json) -> str:
     return str(defaults["thresholds"]["steps"][0]["color"]) if "thresholds" in defaults else "green"
 
 
 def _query(expr: str) -> Iterator[str]:
-    if re.search(r'[=!]=?"\$', expr):
-        yield "matches a variable without =~"
+    unmatched = re.sub(rf'=~"\$({"|".join(VARIABLES)})\|?"', "", expr)
+    for name in sorted(set(re.findall(r"\$(\{?\w+)", unmatched)) - DURATIONS):
+        yield f"uses ${name}, which is neither a duration nor a choice matched with =~"
     if re.search(r"\b(rate|increase)\([^\[]*\[(?!\$__rate_interval\])", expr):
         yield "takes a rate without $__rate_interval"
     if re.search(r"\b(sum|count)( by \([^)]*\))? ?\((\w+\()?lagwatch_", expr):
         yield "adds up replicas"
+    if re.search(r"histogram_quantile\([^,]*, (?!rate\(lagwatch_)", expr):
+        yield "merges the replicas' buckets before taking the quantile"

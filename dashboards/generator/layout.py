@@ -1,11 +1,13 @@
 """What every dashboard shares: settings, variables, links and the grid."""
 
+from collections.abc import Sequence
 from itertools import count
 
 from grafana_foundation_sdk.builders import dashboard
 from grafana_foundation_sdk.models import dashboard as model
 
-from .panels import DATASOURCE, Panel
+from .panels import DATASOURCE, Panel, heading
+from .queries import EVERY_PROGRESS, FLEET, GROUPS
 
 COLUMNS = 24
 TAG = "lagwatch"
@@ -14,12 +16,42 @@ TAG = "lagwatch"
 Sections = dict[str, list[list[Panel]]]
 
 
-def _variable(name: str, title: str, label: str, matchers: str) -> dashboard.QueryVariable:
+# The label that each variable chooses from, and the series that have it.
+VARIABLES = {
+    "job": ("job", "lagwatch_up"),
+    "instance": ("instance", 'lagwatch_up{job=~"$job"}'),
+    "cluster": ("kafka_cluster", 'lagwatch_up{job=~"$job", instance=~"$instance"}'),
+    # A group that is missing has a condition and nothing else.
+    "consumergroup": (
+        "consumergroup",
+        FLEET.where('__name__=~"lagwatch_group_(info|condition)"').selector(),
+    ),
+    "topic": ("topic", GROUPS.series(EVERY_PROGRESS)),
+    "broker": ("broker", FLEET.series("broker_up")),
+}
+
+
+def _uid(name: str) -> str:
+    return f"lagwatch-{name}"
+
+
+def link(name: str, title: str, *variables: str) -> model.DashboardLink:
+    """From a table's row to a dashboard. The cluster and `variables` come from the row, and the time range is kept."""
+    kept = ["${__url_time_range}", *(f"${{{variable}:queryparam}}" for variable in ("datasource", "job", "instance"))]
+    chosen = [
+        f"var-{variable}=${{__data.fields.{heading(VARIABLES[variable][0])}:percentencode}}"
+        for variable in ("cluster", *variables)
+    ]
+    return model.DashboardLink(title=title, url=f"/d/{_uid(name)}?{'&'.join(kept + chosen)}")
+
+
+def _variable(name: str) -> dashboard.QueryVariable:
+    label, series = VARIABLES[name]
     return (
         dashboard.QueryVariable(name)
-        .label(title)
+        .label(heading(label))
         .datasource(DATASOURCE)
-        .query(f"label_values(lagwatch_up{matchers}, {label})")
+        .query(f"label_values({series}, {label})")
         .refresh(model.VariableRefresh.ON_TIME_RANGE_CHANGED)
         .sort(model.VariableSort.ALPHABETICAL_ASC)
         .multi(True)
@@ -29,17 +61,24 @@ def _variable(name: str, title: str, label: str, matchers: str) -> dashboard.Que
     )
 
 
-def assemble(name: str, title: str, description: str, sections: Sections) -> dashboard.Dashboard:
+def assemble(
+    name: str,
+    title: str,
+    description: str,
+    sections: Sections,
+    annotations: Sequence[dashboard.AnnotationQuery],
+    variables: Sequence[str] = (),
+) -> dashboard.Dashboard:
     board = (
         dashboard.Dashboard(f"lagwatch / {title}")
-        .uid(f"lagwatch-{name}")
+        .uid(_uid(name))
         .description(description)
         .tags([TAG, "kafka"])
         .readonly()
         .tooltip(model.DashboardCursorSync.CROSSHAIR)
         .time("now-1h", "now")
         .refresh("30s")
-        .annotations([])
+        .annotations(list(annotations))
         .link(
             dashboard.DashboardLink("lagwatch")
             .type(model.DashboardLinkType.DASHBOARDS)
@@ -48,13 +87,12 @@ def assemble(name: str, title: str, description: str, sections: Sections) -> das
             .keep_time(True)
         )
         .with_variable(dashboard.DatasourceVariable("datasource").label("Data source").type("prometheus"))
-        .with_variable(_variable("job", "Job", "job", ""))
-        .with_variable(_variable("instance", "Instance", "instance", '{job=~"$job"}'))
-        .with_variable(_variable("cluster", "Cluster", "kafka_cluster", '{job=~"$job", instance=~"$instance"}'))
     )
+    for variable in ("job", "instance", "cluster", *variables):
+        board.with_variable(_variable(variable))
     ids = count(1)
-    for heading, lines in sections.items():
-        board.with_row(dashboard.Row(heading).id(next(ids)))
+    for section, lines in sections.items():
+        board.with_row(dashboard.Row(section).id(next(ids)))
         for line in lines:
             for panel in line:
                 board.with_panel(panel.id(next(ids)).span(COLUMNS // len(line)))

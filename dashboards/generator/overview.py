@@ -2,220 +2,126 @@
 
 from grafana_foundation_sdk.builders.dashboard import Dashboard
 
+from . import shared
+from .annotations import isr_changes, losses_and_resets
 from .layout import assemble
-from .panels import Panel, chart, fault_count, label_table, timeline
+from .panels import Column, Panel, chart, fault_count, listing, timeline
 from .queries import (
-    BROKER,
     CLUSTER,
+    CLUSTER_LEGEND,
+    EVERY_PROGRESS,
+    FLEET,
+    FORECAST_COLLECTORS,
     GROUP,
     GROUP_TOPIC,
+    LAG_COLLECTORS,
     TOPIC,
     cluster_status,
     faults,
-    gauge,
-    increase,
-    rate,
-    series,
-    time_left,
 )
 
-CLUSTER_LEGEND = "{{kafka_cluster}}"
-BROKER_LEGEND = "{{kafka_cluster}} broker {{broker}}"
-GROUP_LEGEND = "{{kafka_cluster}}: {{consumergroup}} on {{topic}}"
-NOT_DORMANT = 'condition!="dormant"'
+ALERTING = FLEET.where('condition!="dormant"')
 
 
 def build() -> Dashboard:
     return assemble(
         "overview",
         "Overview",
-        "Every Kafka cluster that lagwatch watches: what is wrong now, consumer lag, data loss and replication.",
+        "Every Kafka cluster that lagwatch watches: is anything wrong, and where?",
         {
-            "Now": [_counts(), _conditions()],
-            "Consumers": _consumers(),
-            "Retention and loss": _retention(),
-            "Brokers": _brokers(),
-            "lagwatch": _monitor(),
+            "Is anything wrong?": [[shared.out_of_sight(), *shared.partition_faults(), *_group_counts()]],
+            "Where?": [
+                [shared.group_conditions(ALERTING), shared.cluster_conditions()],
+                [_lags(), shared.suspects()],
+            ],
+            "Since when?": [[shared.lag_seconds_chart(FLEET), shared.time_to_loss_chart(FLEET), _under_replicated()]],
+            "Can lagwatch see?": _monitor(),
         },
+        [*losses_and_resets(FLEET), *isr_changes(shown=False)],
     )
 
 
-def _counts() -> list[Panel]:
+def _group_counts() -> list[Panel]:
+    def groups(conditions: str, *collectors: str) -> str:
+        count = f"count({FLEET.where(conditions).gauge('group_condition', GROUP)})"
+        return f"{faults(count, *collectors)} unless on () {FLEET.least(EVERY_PROGRESS, GROUP_TOPIC)} > 0"
+
     return [
         fault_count(
-            "Clusters out of sight",
-            "Clusters that do not answer, or that lagwatch stopped reporting on within the time range.",
-            f"sum({cluster_status()} < bool 1)",
+            "Groups that lost data",
+            "Groups for which a loss began, or ended in a reset, in the last hour.",
+            groups('condition="lost"', *LAG_COLLECTORS),
             "red",
         ),
         fault_count(
-            "Offline partitions",
-            "Partitions with no leader. They can be neither written nor read.",
-            faults(f"sum({gauge('topic_offline_partitions', TOPIC)})", "metadata"),
+            "Groups nearing loss",
+            "Groups that retention is forecast to overtake soon enough to warn or page.",
+            groups('condition=~"loss_ahead|loss_imminent"', *FORECAST_COLLECTORS),
             "red",
-        ),
-        fault_count(
-            "Brokers down",
-            "Brokers that lagwatch knows of and reports as down.",
-            faults(f"count({gauge('broker_up', BROKER)} == 0)", "metadata"),
-            "orange",
-        ),
-        fault_count(
-            "Under-replicated partitions",
-            "Partitions with a replica outside the ISR.",
-            faults(f"sum({gauge('topic_under_replicated_partitions', TOPIC)})", "metadata"),
-            "orange",
         ),
         fault_count(
             "Groups in trouble",
-            "Groups for which a condition holds.",
-            faults(f"count({gauge('group_condition', GROUP, NOT_DORMANT)})", "offsets"),
+            "Groups for which any condition but dormant holds.",
+            groups(*ALERTING.matchers, *LAG_COLLECTORS),
             "orange",
         ),
-        fault_count(
-            "Groups behind retention",
-            "Groups with a commit below the start of the log: records were deleted before they were committed.",
-            faults(f"count({gauge('group_expired_offsets', GROUP)} > 0)", "offsets"),
-            "red",
-        ),
     ]
 
 
-def _conditions() -> list[Panel]:
-    return [
-        label_table(
-            "Group conditions",
-            "The verdicts behind the group alerts. An empty table is good news only while every cluster is in sight.",
-            gauge("group_condition", f"{GROUP_TOPIC}, condition", NOT_DORMANT),
-            {"kafka_cluster": "Cluster", "consumergroup": "Group", "topic": "Topic", "condition": "Condition"},
-        ),
-        label_table(
-            "Cluster conditions",
-            "The verdicts behind the cluster alerts. A fault appears here once it has lasted for its hold time.",
-            gauge("cluster_condition", f"{BROKER}, condition"),
-            {"kafka_cluster": "Cluster", "broker": "Broker", "condition": "Condition"},
-        ),
-    ]
+def _lags() -> Panel:
+    lag = FLEET.gauge("group_lag_offsets", GROUP_TOPIC)
+    return listing(
+        "Lag of every group",
+        "Longest wait first, whether or not a condition holds. Click a group for its detail.",
+        GROUP_TOPIC,
+        [
+            Column("Waited", FLEET.gauge("group_lag_seconds", GROUP_TOPIC), "s"),
+            Column("Offsets", lag),
+            Column("Unknown partitions", FLEET.least(EVERY_PROGRESS, GROUP_TOPIC)),
+        ],
+        links=shared.GROUP_LINKS,
+    )
 
 
-def _consumers() -> list[list[Panel]]:
-    lag = chart(
-        "Largest lag",
-        "Offsets left to read, for the ten largest backlogs at each moment. Unknown partitions are left out.",
-        f"topk(10, {gauge('group_lag_offsets', GROUP_TOPIC)})",
-        GROUP_LEGEND,
+def _under_replicated() -> Panel:
+    partitions = FLEET.gauge("topic_under_replicated_partitions", TOPIC)
+    return chart(
+        "Under-replicated partitions",
+        "Partitions with a replica outside the ISR, in each cluster.",
+        {CLUSTER_LEGEND: f"sum by ({CLUSTER}) ({partitions})"},
     )
-    growth = chart(
-        "Fastest lag growth",
-        "The trend of lag in offsets per second, for the ten highest at each moment. Below 0 a group is catching up.",
-        f"topk(10, {gauge('group_lag_growth_offsets_per_second', GROUP_TOPIC)})",
-        GROUP_LEGEND,
-        "cps",
-    )
-    written = chart(
-        "Write rate",
-        "Offsets written per second, for the ten busiest topics at each moment.",
-        f"topk(10, {rate('topic_produced_offsets_total', TOPIC)})",
-        "{{kafka_cluster}}: {{topic}}",
-        "cps",
-    )
-    read = chart(
-        "Read rate",
-        "Offsets committed per second, for the ten busiest readers at each moment.",
-        f"topk(10, {rate('group_consumed_offsets_total', GROUP_TOPIC)})",
-        GROUP_LEGEND,
-        "cps",
-    )
-    return [[lag, growth], [written, read]]
-
-
-def _retention() -> list[list[Panel]]:
-    lag = chart(
-        "Lag in seconds",
-        "How long the oldest unread record has waited, for the ten longest waits at each moment.",
-        f"topk(10, {gauge('group_lag_seconds', GROUP_TOPIC)})",
-        GROUP_LEGEND,
-        "s",
-    )
-    headroom = chart(
-        "Retention headroom",
-        "How long until an unread record may be deleted if the group stopped now, for the ten shortest at each moment.",
-        f"bottomk(10, {time_left('group_retention_headroom_seconds', GROUP_TOPIC)})",
-        GROUP_LEGEND,
-        "s",
-    )
-    time_to_loss = chart(
-        "Time to loss",
-        "How long until a group loses data at its present pace, for the ten shortest at each moment. "
-        "A group that keeps up, or has no forecast, is not shown.",
-        f"bottomk(10, {time_left('group_time_to_loss_seconds', GROUP_TOPIC)})",
-        GROUP_LEGEND,
-        "s",
-    )
-    lost = chart(
-        "Lost offsets",
-        "Upper bound on the offsets lost in each current incident: deleted before they were committed, or skipped.",
-        f"{gauge('group_recent_lost_offsets', f'{GROUP_TOPIC}, cause')} > 0",
-        GROUP_LEGEND + " ({{cause}})",
-    )
-    return [[lag, headroom], [time_to_loss, lost]]
-
-
-def _brokers() -> list[list[Panel]]:
-    state = timeline(
-        "Brokers",
-        "Whether each broker is up. A gap means that lagwatch did not know.",
-        gauge("broker_up", BROKER),
-        BROKER_LEGEND,
-        {0: ("Down", "red"), 1: ("Up", "green")},
-    )
-    out_of_sync = chart(
-        "Replicas out of sync",
-        "Replicas outside the ISR, by the broker that holds them.",
-        gauge("broker_out_of_sync_replicas", BROKER),
-        BROKER_LEGEND,
-    )
-    shrinks = chart(
-        "ISR shrinks",
-        "Replicas that left the ISR, by the broker that holds them. A dip between two polls is not seen.",
-        increase("broker_follower_isr_shrinks_total", BROKER),
-        BROKER_LEGEND,
-    )
-    leaders = chart(
-        "Partitions led",
-        "Partitions that each broker leads. Leadership moves away from a broker in trouble.",
-        gauge("broker_leader_partitions", BROKER),
-        BROKER_LEGEND,
-    )
-    return [[state], [out_of_sync, shrinks, leaders]]
 
 
 def _monitor() -> list[list[Panel]]:
     reach = timeline(
         "Clusters",
-        "Whether each cluster answers at least one lagwatch replica.",
-        cluster_status(),
-        CLUSTER_LEGEND,
-        {-1: ("Not reported", "purple"), 0: ("Unreachable", "red"), 1: ("Answering", "green")},
+        "Whether each cluster answers at least one lagwatch replica. Data is stale after three polls and two minutes.",
+        {CLUSTER_LEGEND: cluster_status()},
+        {-1: ("Not reported", "purple"), 0: ("Unreachable", "red"), 1: ("Stale", "orange"), 2: ("In sight", "green")},
     )
-    age = chart(
+    labels = f"{CLUSTER}, collector"
+    collectors = listing(
+        "Collectors",
+        "What lagwatch can read, failures first. Figures that rest on a failing collector show Unknown. "
+        "The markers collector is optional, so a denial there is normal.",
+        labels,
+        [
+            Column(
+                "State",
+                FLEET.gauge("scrape_collector_success", labels),
+                states={0: ("Failing", "orange"), 1: ("Reading", "green")},
+            )
+        ],
+        ascending=True,
+    )
+    polls = chart(
         "Age of the data",
-        "Time since the freshest replica finished a poll. It includes the wait for the next scrape.",
-        f"time() - {gauge('last_poll_timestamp_seconds', CLUSTER)}",
-        CLUSTER_LEGEND,
+        "Time since the freshest replica finished a poll, which includes the wait for the next scrape, and how long "
+        "the last poll took on the slowest replica.",
+        {
+            f"{CLUSTER_LEGEND} age": f"time() - {FLEET.gauge('last_poll_timestamp_seconds', CLUSTER)}",
+            f"{CLUSTER_LEGEND} poll": FLEET.gauge("poll_duration_seconds", CLUSTER),
+        },
         "s",
     )
-    duration = chart(
-        "Poll duration",
-        "How long the last poll took on the slowest replica.",
-        gauge("poll_duration_seconds", CLUSTER),
-        CLUSTER_LEGEND,
-        "s",
-    )
-    unknown = chart(
-        "Unknown partitions",
-        "Partitions left out of lag because no replica could read them, counted once for each group.",
-        f"sum by ({CLUSTER}) (min by ({GROUP_TOPIC}) ({series('group_unknown_partitions')}))",
-        CLUSTER_LEGEND,
-    )
-    return [[reach], [age, duration, unknown]]
+    return [[reach, collectors, polls]]
