@@ -8,10 +8,15 @@ from pathlib import Path
 from grafana_foundation_sdk.cog.encoder import JSONEncoder
 
 from . import brokers, group, overview, retention
-from .house_rules import violations
+from .house_rules import Json, violations
 
 DASHBOARDS = {"overview": overview.build, "group": group.build, "retention": retention.build, "brokers": brokers.build}
 FOLDER = Path(__file__).resolve().parent.parent
+
+
+def _in_plain_view(part: Json) -> Json:
+    """The SDK puts every link and annotation switch into a menu, and has no way to say otherwise."""
+    return {key: value for key, value in part.items() if (key, value) != ("placement", "inControlsMenu")}
 
 
 def main() -> int:
@@ -22,8 +27,9 @@ def main() -> int:
     problems = [f"{path.name}: has no generator" for path in FOLDER.glob("*.json") if path.stem not in DASHBOARDS]
     for name, build in DASHBOARDS.items():
         path = FOLDER / f"{name}.json"
-        text = JSONEncoder(sort_keys=True, indent=2).encode(build().build()) + "\n"
-        if faults := list(violations(json.loads(text))):
+        board = json.loads(JSONEncoder().encode(build().build()), object_hook=_in_plain_view)
+        text = json.dumps(board, sort_keys=True, indent=2) + "\n"
+        if faults := list(violations(board)):
             problems += [f"{path.name}: {fault}" for fault in faults]
         elif not check:
             path.write_text(text, encoding="utf-8")
