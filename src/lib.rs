@@ -5,6 +5,7 @@
 #![warn(clippy::unwrap_used)]
 
 pub mod analysis;
+pub mod assets;
 pub mod cli;
 pub mod config;
 pub mod daemon;
@@ -16,4 +17,5 @@ pub mod sasl;
 pub mod store;
 pub mod telemetry;
 pub mod tls;
+pub mod view;
 pub mod web;

@@ -1,5 +1,6 @@
 //! Real Kafka, its clients and lagwatch on loopback, without containers. The tests and the demo are written on this.
 
+pub mod browser;
 pub mod http;
 pub mod kafka;
 pub mod metrics;

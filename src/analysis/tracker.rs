@@ -128,6 +128,7 @@ impl Tracker {
             }
         }
         self.report.collectors.extend(seen.collectors.iter().cloned());
+        self.report.unanswering.clone_from(&seen.unanswering);
         self.report.polls += 1;
         if self.report.up {
             self.report.last_poll = Some(Poll { finished: now, duration: seen.duration });

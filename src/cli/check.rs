@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use futures_util::future::join_all;
 
-use super::{Failure, printable};
+use super::{Failure, block_on, printable};
 use crate::config::{Security, Verify};
 use crate::daemon::{ClusterPlan, Plan};
 use crate::kafka::Stage;
@@ -18,10 +18,8 @@ struct Findings {
 }
 
 pub fn run(plan: Plan) -> Result<(), Failure> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Failure::at_run_time)?;
     let mut findings = Findings::default();
-    plan.clusters.iter().for_each(|cluster| runtime.block_on(findings.check(cluster)));
-    runtime.shutdown_background();
+    plan.clusters.iter().try_for_each(|cluster| block_on(findings.check(cluster)))?;
     if findings.failures == 0 { Ok(()) } else { Err(Failure::REPORTED) }
 }
 

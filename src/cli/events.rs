@@ -32,15 +32,19 @@ pub struct Options {
     #[arg(long, value_name = "NAME")]
     topic: Option<String>,
 
+    /// Only this broker's events
+    #[arg(long, value_name = "ID")]
+    broker: Option<i32>,
+
     /// Only the newest N [default: all]
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
 }
 
 pub fn run(options: Options, folder: &Path) -> Result<(), Failure> {
-    let Options { json, cluster, kind, group, topic, limit } = options;
+    let Options { json, cluster, kind, group, topic, broker, limit } = options;
     let kind = kind.map(|kind| kind.to_lowercase());
-    let filter = Filter { cluster, kind, group, topic, before: None, limit: limit.unwrap_or(usize::MAX) };
+    let filter = Filter { cluster, kind, group, topic, broker, before: None, limit: limit.unwrap_or(usize::MAX) };
     let events = store::read_events(folder, &filter).map_err(Failure::at_run_time)?;
     let mut output = BufWriter::new(io::stdout().lock());
     let printed = if json {

@@ -67,8 +67,12 @@ pub(super) struct Flags {
 pub(super) enum Command {
     /// Try each step of connecting to each broker, and say what fails and what will be off
     Check,
+    /// Look once, without the daemon, and print brokers and groups, worst first
+    Status(super::status::Options),
     /// Print the ledger of events, newest first; it works while the daemon runs
     Events(super::events::Options),
+    /// Write the alert rules, dashboards, runbooks and example configuration to a folder
+    Assets(super::assets::Options),
 }
 
 impl Flags {

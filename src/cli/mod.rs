@@ -1,8 +1,10 @@
 //! The command line: from arguments to an exit code.
 
+mod assets;
 mod check;
 mod events;
 mod flags;
+mod status;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -57,6 +59,8 @@ fn run(flags: Flags) -> Result<(), Failure> {
     let sources = flags.sources();
     let plan = || Plan::load(&sources).map_err(Failure::of_configuration);
     match flags.command {
+        Some(Command::Assets(options)) => assets::run(options),
+        Some(Command::Status(options)) => status::run(options, plan()?),
         Some(Command::Check) => check::run(plan()?),
         Some(Command::Events(options)) => {
             events::run(options, sources.storage().map_err(Failure::of_configuration)?.folder())
@@ -82,6 +86,14 @@ fn describe(settings: &Settings) -> Result<(), Failure> {
     }
     text += &format!("metrics: {}{}\n", settings.web.listen_address, settings.web.telemetry_path);
     Failure::unless_printed(io::stdout().write_all(text.as_bytes()))
+}
+
+fn block_on<T>(work: impl Future<Output = T>) -> Result<T, Failure> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Failure::at_run_time)?;
+    let result = runtime.block_on(work);
+    // Not waited for: a name lookup can hang for long.
+    runtime.shutdown_background();
+    Ok(result)
 }
 
 /// Any client can name a group, and a terminal obeys the control characters in a name.

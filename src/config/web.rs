@@ -8,7 +8,7 @@ use super::text::deserialize_from_str;
 use crate::model::Address;
 
 /// The server's other routes, each with everything below it.
-const RESERVED_PATHS: [&str; 3] = ["/-", "/api", "/healthz"];
+const RESERVED_PATHS: [&str; 8] = ["/-", "/api", "/healthz", "/group", "/broker", "/events", "/static", "/docs"];
 
 section! {
     WebSettings from WebKeys {
@@ -72,7 +72,9 @@ impl FromStr for TelemetryPath {
         let is_under =
             |route: &&str| path.strip_prefix(route).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
         if path == "/" || RESERVED_PATHS.iter().any(is_under) {
-            return refuse("it collides with another route; /, /healthz, /-/ and /api/ are taken");
+            return refuse(
+                "it collides with another route; /, /healthz, /-/, /api/ and those of the status page are taken",
+            );
         }
         Ok(Self(path.to_owned()))
     }

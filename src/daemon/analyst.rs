@@ -5,11 +5,10 @@ use std::sync::Arc;
 use tokio::sync::mpsc;
 
 use super::collectors::CollectorLog;
-use super::now;
 use super::watch::Reports;
 use crate::analysis::Tracker;
 use crate::config::ClusterSettings;
-use crate::model::{Finding, Name, Questions};
+use crate::model::{Finding, Name, Questions, Time};
 use crate::store::{Owner, Store};
 
 pub struct Analyst {
@@ -41,7 +40,7 @@ impl Analyst {
             {
                 self.change_cluster(topology.cluster_id.clone());
             }
-            self.tracker.handle(finding, now());
+            self.tracker.handle(finding, Time::now());
             // First, so that nothing is shown which a crash could take back.
             self.commit();
             let report = self.tracker.report();
@@ -50,7 +49,7 @@ impl Analyst {
             if report.polls > 0 || self.reports.borrow().polls == 0 {
                 self.reports.send_replace(Arc::new(report.clone()));
             }
-            if let Some(round) = self.tracker.take_questions(now()) {
+            if let Some(round) = self.tracker.take_questions(Time::now()) {
                 let _ = questions.send(round);
             }
         }
@@ -64,7 +63,7 @@ impl Analyst {
 
     fn commit(&mut self) {
         let (events, checkpoint) = (self.tracker.take_events(), self.tracker.take_checkpoint());
-        for event in self.store.commit(&self.owner(), &events, checkpoint, now()) {
+        for event in self.store.commit(&self.owner(), &events, checkpoint, Time::now()) {
             tracing::info!(cluster = &*self.settings.name, kind = event.detail.kind(), "{}", event.detail);
         }
     }

@@ -4,8 +4,9 @@ use futures_util::future::join_all;
 use tokio::sync::watch;
 
 use super::watch::{Shared, Watch};
-use super::{Error, Plan, now};
+use super::{Error, Plan};
 use crate::config::{Sources, StorageSettings, WebSettings};
+use crate::model::Time;
 use crate::telemetry::Reloads;
 use crate::web::Shown;
 
@@ -73,7 +74,7 @@ impl Fleet {
         let clusters = self.watches.iter().map(|watch| watch.reports.subscribe()).collect();
         self.shown.send_replace(Shown { clusters, metrics: plan.settings.metrics });
         self.reloads.succeeded.set(1);
-        self.reloads.time.set(now().unix_seconds());
+        self.reloads.time.set(Time::now().unix_seconds());
         Ok(())
     }
 }

@@ -3,19 +3,20 @@
 mod analyst;
 mod collectors;
 mod fleet;
+mod glance;
 mod loops;
 mod plan;
 mod watch;
 
 use std::io;
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use tokio::runtime::{Builder, Handle};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::mpsc;
 
 use self::fleet::Fleet;
+pub use self::glance::glance;
 pub use self::plan::{ClusterPlan, Plan};
 use self::watch::Shared;
 use crate::config::Sources;
@@ -60,7 +61,7 @@ async fn serve(mut plan: Plan, sources: Sources, pollers: Handle) -> Result<(), 
     let address = &web_settings.listen_address;
     let listener = web::bind(address).await.map_err(|cause| Error::Listen { address: address.clone(), cause })?;
     let instruments = Arc::new(Instruments::new()?);
-    let store = Arc::new(Store::open(&plan.settings.storage, instruments.storage_healthy()?, now())?);
+    let store = Arc::new(Store::open(&plan.settings.storage, instruments.storage_healthy()?, Time::now())?);
 
     let ((report_broken, mut broken), (ask_reload, mut reloads)) = (mpsc::unbounded_channel(), mpsc::channel(1));
     let shared = Shared { pollers, store: store.clone(), instruments: instruments.clone(), broken: report_broken };
@@ -84,8 +85,4 @@ async fn serve(mut plan: Plan, sources: Sources, pollers: Handle) -> Result<(), 
     fleet.stop().await;
     tracing::info!("stopped");
     result
-}
-
-fn now() -> Time {
-    SystemTime::now().into()
 }

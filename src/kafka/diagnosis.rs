@@ -1,7 +1,6 @@
 //! Which step of connecting an error belongs to, and its likely fix. A broker seldom says why it hangs up.
 
 use std::fmt;
-use std::time::SystemTime;
 
 use super::dialer::TLS_HANDSHAKE;
 use super::{Dialer, Error};
@@ -120,7 +119,7 @@ impl Dialer {
             None => {
                 "The listener probably needs a client certificate: set tls.cert_file or ssl.keystore.location".into()
             }
-            Some(expiry) if expiry < Time::from(SystemTime::now()) => {
+            Some(expiry) if expiry < Time::now() => {
                 format!("The client certificate expired at {expiry}: renew it")
             }
             Some(_) => "The broker probably does not trust the client certificate's authority".into(),

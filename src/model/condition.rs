@@ -67,3 +67,25 @@ conditions!(ClusterCondition {
     ReassignmentStuck = "reassignment_stuck", Warning;
     TransactionHanging = "transaction_hanging", Warning;
 });
+
+impl GroupCondition {
+    /// The shipped rule that it raises.
+    pub fn alert(self) -> Option<String> {
+        let word = match self {
+            Self::Dormant => return None,
+            Self::Lost => "DataLost".to_owned(),
+            Self::LossImminent | Self::LossAhead => format!("Data{self:?}"),
+            Self::FarBehind => "Behind".to_owned(),
+            Self::Reset => "OffsetReset".to_owned(),
+            Self::Growing => "LagGrowing".to_owned(),
+            _ => format!("{self:?}"),
+        };
+        Some(format!("KafkaConsumerGroup{word}"))
+    }
+}
+
+impl ClusterCondition {
+    pub fn alert(self) -> String {
+        format!("Kafka{self:?}")
+    }
+}

@@ -12,6 +12,9 @@ pub struct GroupReport {
     pub name: Name,
     /// False for an expected group that the cluster has not shown.
     pub exists: bool,
+    pub has_commits_read: bool,
+    /// Its policy turns alerts off, and so hides its verdicts.
+    pub is_muted: bool,
     pub group_type: Name,
     pub labels: Arc<Labels>,
     pub state: Option<GroupState>,
@@ -46,6 +49,7 @@ pub struct ProgressReport {
     pub overdue_partitions: u32,
     pub lag_growth: Option<f64>,
     pub read_rate: Option<f64>,
+    pub write_rate: Option<f64>,
     pub catch_up_seconds: Option<f64>,
     pub cadence: Option<Duration>,
     pub forecast: Option<Forecast>,
@@ -58,6 +62,18 @@ pub struct ProgressReport {
     pub verdicts: Vec<GroupVerdict>,
     /// By partition.
     pub partitions: Vec<CursorReport>,
+    /// Oldest first.
+    pub history: Arc<[Point]>,
+}
+
+/// One moment of a group on a topic, for a chart. What was unknown is NaN, and rates are since the point before.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Point {
+    pub time: Time,
+    pub lag_offsets: f32,
+    pub lag_seconds: f32,
+    pub read_offsets_per_second: f32,
+    pub written_offsets_per_second: f32,
 }
 
 /// Times are in seconds and can be infinite.

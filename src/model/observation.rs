@@ -18,6 +18,8 @@ pub struct Observation {
     pub groups: Vec<ObservedGroup>,
     /// The brokers that gave a complete list of their groups.
     pub listed_by: Vec<BrokerId>,
+    /// Those that did not answer at all.
+    pub unanswering: Vec<BrokerId>,
     pub collectors: Vec<(Collector, Outcome)>,
 }
 

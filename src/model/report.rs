@@ -23,6 +23,8 @@ pub struct Report {
     pub collectors: BTreeMap<Collector, Outcome>,
     pub verdicts: Vec<ClusterVerdict>,
     pub brokers: Vec<BrokerReport>,
+    /// Live brokers that gave nothing in the last poll.
+    pub unanswering: Vec<BrokerId>,
     pub control: ControlReport,
     pub reassignments: Option<ReassignmentReport>,
     pub unclean: UncleanReport,
@@ -31,6 +33,20 @@ pub struct Report {
     /// Renewed with each poll.
     pub logs: Arc<[LogReport]>,
     pub groups: Arc<[GroupReport]>,
+}
+
+impl Report {
+    pub fn log(&self, topic: &str) -> Option<&LogReport> {
+        self.logs.binary_search_by(|log| (*log.topic).cmp(topic)).ok().map(|index| &self.logs[index])
+    }
+
+    pub fn group(&self, name: &str) -> Option<&GroupReport> {
+        self.groups.binary_search_by(|group| (*group.name).cmp(name)).ok().map(|index| &self.groups[index])
+    }
+
+    pub fn broker(&self, id: BrokerId) -> Option<&BrokerReport> {
+        self.brokers.iter().find(|broker| broker.id == id)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

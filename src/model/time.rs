@@ -14,6 +14,11 @@ pub struct Time(pub i64);
 const END_OF_YEAR_9999: i64 = 253_402_300_799_999;
 
 impl Time {
+    /// The analysis never calls this: it is given the time.
+    pub fn now() -> Self {
+        SystemTime::now().into()
+    }
+
     pub fn unix_seconds(self) -> f64 {
         self.0 as f64 / 1000.0
     }

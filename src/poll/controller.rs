@@ -64,7 +64,7 @@ impl Poller for ControllerPoller {
         }
         self.polls_to_wait = POLLS_PER_ROUND;
         self.brokers.clone_from(&topology.brokers);
-        self.crew.follow(&topology.brokers);
+        self.crew.follow(&topology);
         let broker = self.crew.anyone()?;
         let mut vitals = Vitals { topology, readings: Vec::new(), collectors: Vec::new() };
         self.read_fenced(broker, &mut vitals).await;

@@ -12,7 +12,7 @@ use tokio::time::{Instant, sleep, timeout_at};
 
 use super::problem::{Partial, Problem};
 use crate::kafka::{Dialer, Link};
-use crate::model::{Address, Broker, BrokerId, Name, Outcome};
+use crate::model::{Address, BrokerId, Name, Outcome, Topology};
 
 const RETRY_PAUSE: Duration = Duration::from_millis(250);
 
@@ -52,7 +52,13 @@ impl Crew {
     }
 
     /// Keeps the connections of the brokers that are still at the same address.
-    pub fn follow(&mut self, brokers: &[Broker]) {
+    pub fn follow(&mut self, topology: &Topology) {
+        let brokers = &topology.brokers;
+        if self.seats.is_empty() {
+            // The one that gave the view is known to answer.
+            self.turn =
+                brokers.iter().position(|broker| Some(&broker.address) == topology.source.as_ref()).unwrap_or(0);
+        }
         self.seats.retain(|&id, seat| brokers.iter().any(|broker| broker.id == id && broker.address == seat.address));
         for broker in brokers {
             self.seats.entry(broker.id).or_insert_with(|| {

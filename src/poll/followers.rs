@@ -22,7 +22,7 @@ impl FollowerPoller {
 
 impl Poller for FollowerPoller {
     async fn poll(&mut self, topology: Arc<Topology>) -> Option<Finding> {
-        self.crew.follow(&topology.brokers);
+        self.crew.follow(&topology);
         let (mut troubled, mut shares) = (Vec::new(), BTreeMap::<BrokerId, Share>::new());
         for query in offsets::everywhere(&topology, |_| LATEST) {
             let partition = &topology.topics[query.topic].partitions[query.partition];

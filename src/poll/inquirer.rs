@@ -30,7 +30,7 @@ impl Inquirer {
     /// Also says how long to rest before the next round.
     pub async fn answer(&mut self, questions: Questions) -> (Answers, Duration) {
         let began = tokio::time::Instant::now();
-        self.crew.follow(&questions.topology.brokers);
+        self.crew.follow(&questions.topology);
         let mut answers = Answers { topology: questions.topology.clone(), ..Answers::default() };
         self.read_epochs(&questions, &mut answers).await;
         let busiest =

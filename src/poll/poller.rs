@@ -13,7 +13,9 @@ use super::shares::{Backlog, Positions};
 use super::{Poller, groups, offsets};
 use crate::config::ClusterSettings;
 use crate::kafka::Dialer;
-use crate::model::{Collector, Finding, LogOffsets, Name, Observation, ObservedGroup, Offset, Outcome, Topology};
+use crate::model::{
+    BrokerId, Collector, Finding, LogOffsets, Name, Observation, ObservedGroup, Offset, Outcome, Topology,
+};
 
 const MIN_PATIENCE: Duration = Duration::from_secs(1);
 
@@ -28,7 +30,7 @@ pub struct OffsetPoller {
 impl Poller for OffsetPoller {
     async fn poll(&mut self, topology: Arc<Topology>) -> Option<Finding> {
         let began = Instant::now();
-        self.crew.follow(&topology.brokers);
+        self.crew.follow(&topology);
         let mut seen = Observation { logs: offsets::table(&topology), topology, ..Observation::default() };
 
         let mut logs_outcome = self.read_logs(&mut seen, offsets::EARLIEST, |log| &mut log.start).await;
@@ -77,6 +79,8 @@ impl OffsetPoller {
         let shares: Vec<_> = topology.brokers.iter().map(|broker| (broker.id, (broker.id, brief.clone()))).collect();
         let mut answers = self.crew.ask(shares, groups::read).await;
         let (mut outcome, mut backlogs, mut hidden) = (self.denied.settle(&mut answers), Vec::new(), None);
+        let is_silent = |id: &BrokerId| answers.values.iter().all(|(broker, _)| broker != id);
+        seen.unanswering = topology.brokers.iter().map(|broker| broker.id).filter(is_silent).collect();
         for (broker, listing) in answers.values {
             seen.listed_by.extend(listing.complete.then_some(broker));
             seen.groups.extend(listing.groups);

@@ -50,7 +50,7 @@ impl Poller for Surveyor {
         if topology.brokers.is_empty() || (!is_due && wanted.is_empty() && has_seen_all()) {
             return None;
         }
-        self.crew.follow(&topology.brokers);
+        self.crew.follow(&topology);
         let mut survey = Survey { topology, is_whole: is_due, ..Survey::default() };
         self.read_settings(&mut survey, wanted).await;
         if is_due {

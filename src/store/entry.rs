@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::model::Event;
+use crate::model::{BrokerId, Event};
 
 /// Serializes to the public form of an event.
 #[derive(Clone, Debug, Serialize)]
@@ -37,6 +37,7 @@ pub struct Filter {
     pub kind: Option<String>,
     pub group: Option<String>,
     pub topic: Option<String>,
+    pub broker: Option<BrokerId>,
     /// Only entries with a smaller id.
     pub before: Option<i64>,
     pub limit: usize,
@@ -49,6 +50,7 @@ impl Filter {
             && is(&self.kind, entry.text("kind"))
             && is(&self.group, entry.text("group"))
             && is(&self.topic, entry.text("topic"))
+            && self.broker.is_none_or(|broker| entry.fields.get("broker").is_some_and(|own| own == broker))
             && self.before.is_none_or(|before| entry.id < before)
     }
 }

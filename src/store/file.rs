@@ -8,8 +8,8 @@ use std::time::Duration;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
-use super::{Entry, Filter, ledger};
-use crate::model::Time;
+use super::{Entry, Filter, Owner, ledger, pieces};
+use crate::model::{Piece, Time};
 
 pub const NAME: &str = "lagwatch.db";
 pub const FORMAT: u32 = 1;
@@ -88,6 +88,15 @@ pub fn open(folder: &Path, now: Time) -> Result<Connection, Error> {
 
 /// Works while the daemon runs. Newest first.
 pub fn read_events(folder: &Path, filter: &Filter) -> Result<Vec<Entry>, Error> {
+    peek(folder, |database| ledger::read(database, filter))
+}
+
+/// Works while the daemon runs. Empty if this cluster has none.
+pub fn read_checkpoint(folder: &Path, owner: &Owner) -> Result<Vec<(Piece, Vec<u8>)>, Error> {
+    peek(folder, |database| pieces::read(database, owner))
+}
+
+fn peek<T>(folder: &Path, query: impl FnOnce(&Connection) -> rusqlite::Result<Vec<T>>) -> Result<Vec<T>, Error> {
     let path = folder.join(NAME);
     if !path.try_exists().map_err(|cause| Error::Folder(path.clone(), cause))? {
         return Err(Error::Absent(path));
@@ -97,7 +106,7 @@ pub fn read_events(folder: &Path, filter: &Filter) -> Result<Vec<Entry>, Error> 
     let database = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY).map_err(fail)?;
     match format(&database, &path)? {
         0 => Ok(Vec::new()),
-        _ => ledger::read(&database, filter).map_err(fail),
+        _ => query(&database).map_err(fail),
     }
 }
 

@@ -44,6 +44,10 @@ pub fn read(database: &Connection, filter: &Filter) -> Result<Vec<Entry>> {
         sql += &format!(" AND {column} = ?");
         values.push(value);
     }
+    if let Some(broker) = &filter.broker {
+        sql += " AND fields ->> 'broker' = ?";
+        values.push(broker);
+    }
     values.push(&limit);
     let mut query = database.prepare_cached(&format!("{sql} ORDER BY id DESC LIMIT ?"))?;
     let entries = query.query_map(&*values, |row| {

@@ -9,6 +9,6 @@ mod state;
 mod tests;
 
 pub use entry::{Entry, Filter};
-pub use file::{Error, read_events};
+pub use file::{Error, read_checkpoint, read_events};
 pub use pieces::Owner;
 pub use state::Store;

@@ -2,7 +2,9 @@
 
 mod api;
 mod gate;
+mod lookup;
 mod metrics;
+mod pages;
 mod query;
 mod reply;
 mod routes;
@@ -39,6 +41,8 @@ pub struct Site {
     instruments: Arc<Instruments>,
     reload: Option<Reload>,
     renders: Arc<Semaphore>,
+    /// The same for pages and the API, apart, so that people cannot delay a scrape.
+    views: Arc<Semaphore>,
 }
 
 impl Site {
@@ -55,6 +59,7 @@ impl Site {
             store,
             instruments,
             reload: settings.enable_reload.then_some(reload),
+            views: Arc::new(Semaphore::new(CONCURRENT_RENDERS / 2)),
             renders: Arc::new(Semaphore::new(CONCURRENT_RENDERS)),
         }
     }

@@ -34,6 +34,10 @@ impl Query {
             if !known.contains(&name.as_ref()) {
                 return Err(Refusal::bad_request(format!("unknown parameter {name:?}; use {}", known.join(", "))));
             }
+            // A form sends its empty fields too. Only a group can have an empty name.
+            if value.is_empty() && (name != "group" || uri.path().ends_with("events")) {
+                continue;
+            }
             if values.insert(name.to_string(), value.into_owned()).is_some() {
                 return Err(Refusal::bad_request(format!("the parameter {name} is given twice")));
             }
@@ -43,6 +47,23 @@ impl Query {
 
     pub fn text(&self, name: &str) -> Option<String> {
         self.0.get(name).cloned()
+    }
+
+    pub fn is(&self, name: &str, value: &str) -> bool {
+        self.0.get(name).is_some_and(|own| own == value)
+    }
+
+    pub fn required(&self, name: &str) -> Result<String, Refusal> {
+        self.text(name).ok_or_else(|| Refusal::bad_request(format!("the parameter {name} is needed")))
+    }
+
+    /// The query string with one parameter changed.
+    pub fn with(&self, name: &str, value: impl ToString) -> String {
+        let others = self.0.iter().filter(|(other, _)| *other != name);
+        form_urlencoded::Serializer::new(String::new())
+            .extend_pairs(others)
+            .append_pair(name, &value.to_string())
+            .finish()
     }
 
     pub fn one_of(&self, name: &str, choices: &[&str]) -> Result<Option<String>, Refusal> {

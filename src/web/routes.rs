@@ -7,7 +7,7 @@ use hyper::header::{ALLOW, HeaderValue};
 use hyper::{Request, StatusCode};
 
 use super::reply::{self, Reply};
-use super::{Site, api, metrics};
+use super::{Site, api, metrics, pages};
 
 const RELOAD: &str = "/-/reload";
 
@@ -25,18 +25,17 @@ pub async fn answer(site: Arc<Site>, request: Request<Incoming>) -> Reply {
     }
     match request.uri().path() {
         path if path == site.telemetry_path => metrics::scrape(site, request.headers()).await,
-        "/" => reply::text(StatusCode::OK, index(&site)),
         "/-/healthy" | "/healthz" => reply::text(StatusCode::OK, "ok"),
         RELOAD => reload(&site).await,
         "/-/ready" => readiness(&site),
-        path if path.starts_with("/api/") => api::answer(site, request.uri().clone()).await,
-        _ => reply::text(StatusCode::NOT_FOUND, index(&site)),
+        path => {
+            let (answer, uri) =
+                (if path.starts_with("/api/") { api::answer } else { pages::answer }, request.uri().clone());
+            let turn = site.views.clone().acquire_owned().await;
+            let work = tokio::task::spawn_blocking(move || (answer(&site, &uri), turn).0);
+            work.await.unwrap_or_else(|error| reply::text(StatusCode::INTERNAL_SERVER_ERROR, error.to_string()))
+        }
     }
-}
-
-fn index(site: &Site) -> String {
-    let version = env!("CARGO_PKG_VERSION");
-    format!("lagwatch {version}\n\n{}\n/api/v1/events\n/-/healthy\n/-/ready\n", site.telemetry_path)
 }
 
 /// A cluster that is down leaves lagwatch ready: that is when it must be scraped most.

@@ -1,10 +1,13 @@
 //! A broker that stops answering and keeps its sockets open.
 
+use std::process::Command;
+
 use anyhow::Result;
+use lagwatch_lab::process::output_of;
 use lagwatch_lab::workload::{Records, Topic};
 use lagwatch_lab::{Kafka, Spec};
 
-use crate::watch;
+use crate::{binary, watch};
 
 #[test]
 fn a_frozen_broker_costs_only_its_own_partitions() -> Result<()> {
@@ -28,6 +31,12 @@ fn a_frozen_broker_costs_only_its_own_partitions() -> Result<()> {
     let readable = metrics.select("group_lag_offsets", &[]);
     assert_eq!(readable.iter().map(|lag| lag.value).collect::<Vec<_>>(), [50.0; 4], "two groups live on broker 1");
     assert_eq!(metrics.sum("group_unknown_partitions", &[]), 4.0 + 2.0 * 3.0);
+
+    let table = output_of(Command::new(binary()).args(["status", "--kafka.server", &kafka.bootstrap()]))?;
+    assert!(
+        table.contains("lists it as live, but it does not answer") && table.matches(" 50+? ").count() == 4,
+        "{table}"
+    );
 
     kafka.thaw(1)?;
     watcher.wait_for("every figure", |metrics| {

@@ -7,6 +7,7 @@ mod group_kinds;
 mod logins;
 mod managed;
 mod overtaken;
+mod page;
 mod replication;
 mod rights;
 mod secured;

@@ -1,7 +1,9 @@
 //! The real binary on real Kafka.
 
 mod ages;
+mod api;
 mod brokers;
+mod commands;
 mod fixture;
 mod groups;
 mod lag;

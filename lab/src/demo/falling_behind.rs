@@ -12,7 +12,7 @@ pub fn play(stage: &mut Stage) -> Result<()> {
     stage.say("The topic parcels gets 100 records a second, and the group shipping reads 30.");
 
     let labels = [("consumergroup", "shipping"), ("topic", "parcels"), ("team", "logistics")];
-    stage.expect_alert("KafkaConsumerGroupLagGrowing", &labels, |metrics| {
+    stage.expect_alert("KafkaConsumerGroupLagGrowing", &labels, &["Its lag is", "grows by"], |metrics| {
         Ok(format!("shipping is {} records behind.", metrics.value("group_lag_offsets", &labels[..2])?))
     })?;
 

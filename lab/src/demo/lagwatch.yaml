@@ -6,4 +6,6 @@ policies:
     labels: {team: logistics}
   - match: {group: billing}
     labels: {team: billing}
+  - match: {group: mailer}
+    stall_after: 8s
   - trend_window: 20s

@@ -4,6 +4,7 @@ mod falling_behind;
 mod flapping_isr;
 mod overtaken;
 mod stage;
+mod stalled;
 mod stopped_broker;
 
 use std::path::PathBuf;
@@ -17,6 +18,7 @@ type Incident = fn(&mut Stage) -> Result<()>;
 
 const INCIDENTS: &[(&str, Incident)] = &[
     ("Falling behind", falling_behind::play),
+    ("A stalled member", stalled::play),
     ("Overtaken", overtaken::play),
     ("A stopped broker", stopped_broker::play),
     ("Flapping ISR", flapping_isr::play),

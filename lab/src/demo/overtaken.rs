@@ -18,9 +18,14 @@ pub fn play(stage: &mut Stage) -> Result<()> {
     stage.keep(stage.client.spawn_producer(Records::to("orders", 0..1), 50)?);
     stage.say("The topic orders keeps 45 seconds and gets 50 records a second. The group billing reads 12.");
 
-    stage.expect_alert("KafkaConsumerGroupDataLossImminent", &LABELS, progress)?;
+    stage.expect_alert(
+        "KafkaConsumerGroupDataLossImminent",
+        &LABELS,
+        &["in about", "retention.ms is 45s", "and needs"],
+        progress,
+    )?;
     stage.say("Nobody acts.");
-    stage.expect_alert("KafkaConsumerGroupDataLost", &LABELS, progress)?;
+    stage.expect_alert("KafkaConsumerGroupDataLost", &LABELS, &["It skipped up to"], progress)?;
     consumer.set_rate(1000);
     let metrics = stage.watcher.after_polls(3)?;
     let lag = metrics.value("group_lag_offsets", &LABELS[..2])?;

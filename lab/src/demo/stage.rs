@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use lagwatch_lab::metrics::Selector;
 use lagwatch_lab::monitoring::dashboards;
 use lagwatch_lab::workload::{ConsumerSpec, Records, Topic};
-use lagwatch_lab::{Client, Kafka, Metrics, Monitoring, Spec, Watcher, wait};
+use lagwatch_lab::{Client, Kafka, Metrics, Monitoring, Spec, Watcher, http, wait};
 
 const HEALTHY_GROUPS: [&str; 2] = ["analytics", "search"];
 const PATIENCE: Duration = Duration::from_mins(4);
@@ -67,23 +67,32 @@ impl Stage {
         self.clients.push(Box::new(client));
     }
 
-    /// Waits for Alertmanager to deliver this alert. Meanwhile prints other alerts, and `progress` now and then.
+    /// Waits for Alertmanager to page on-call with this alert, whose text must have each of `figures`. Meanwhile prints other alerts, and `progress` now and then.
     pub fn expect_alert(
         &mut self,
         name: &str,
         labels: Selector<'_>,
+        figures: &[&str],
         progress: impl Fn(&Metrics) -> Result<String>,
     ) -> Result<()> {
         let mut last_progress = Instant::now();
-        wait::within(PATIENCE, &format!("the alert {name} {labels:?}"), || {
-            let delivered = self.monitoring.alerts().iter().any(|alert| alert.is(name, labels));
+        let alert = wait::within(PATIENCE, &format!("the alert {name} {labels:?}"), || {
+            let delivered = self.monitoring.alerts().into_iter().find(|alert| alert.is(name, labels));
             self.print_new_alerts();
-            if !delivered && last_progress.elapsed() >= PROGRESS_EVERY {
+            if delivered.is_none() && last_progress.elapsed() >= PROGRESS_EVERY {
                 self.say(progress(&self.watcher.scrape()?)?);
                 last_progress = Instant::now();
             }
-            delivered.then_some(()).context("it has not been delivered")
-        })
+            delivered.context("it has not been delivered")
+        })?;
+        let owner = if alert.label("team") == "billing" { "billing" } else { "platform" };
+        ensure!(alert.receiver == format!("{owner}-on-call"), "it went to the wrong people: {alert:?}");
+        ensure!(
+            figures.iter().all(|figure| alert.description().contains(figure)),
+            "it lacks one of {figures:?}: {alert:?}"
+        );
+        ensure!(http::get(&alert.annotations["runbook_url"])?.0 == 200, "its runbook is missing: {alert:?}");
+        Ok(())
     }
 
     pub fn review(&mut self) -> Result<()> {
@@ -109,7 +118,7 @@ impl Stage {
 
     fn start_healthy_traffic(&mut self) -> Result<()> {
         let [classic, modern] = HEALTHY_GROUPS;
-        self.client.create_topic(Topic::new("clicks", 3).replicas(3))?;
+        self.client.create_topic(Topic::new("clicks", 3).replicas(3).set("retention.bytes", "1000000000"))?;
         self.keep(self.client.spawn_producer(Records::to("clicks", 0..3), 50)?);
         self.keep(self.client.spawn_consumer(ConsumerSpec::new(classic, "clicks"), 1000)?);
         self.keep(self.client.spawn_consumer(ConsumerSpec::new(modern, "clicks").kip_848(), 1000)?);
@@ -122,7 +131,12 @@ impl Stage {
     fn print_new_alerts(&mut self) {
         for alert in self.monitoring.alerts().iter().skip(self.alerts_printed) {
             let heading = if alert.status == "firing" { "ALERT" } else { "RESOLVED" };
-            self.say(format!("{heading} {} ({})", alert.label("alertname"), alert.label("severity")));
+            self.say(format!(
+                "{heading} {} ({}), to {}",
+                alert.label("alertname"),
+                alert.label("severity"),
+                alert.receiver
+            ));
             println!("       {}", alert.description());
             self.alerts_printed += 1;
         }

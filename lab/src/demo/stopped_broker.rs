@@ -8,7 +8,7 @@ pub fn play(stage: &mut Stage) -> Result<()> {
     stage.say("Stopping broker 3.");
     stage.kafka.stop(3)?;
     let broker = [("broker", "3")];
-    stage.expect_alert("KafkaBrokerDown", &broker, |metrics| {
+    stage.expect_alert("KafkaBrokerDown", &broker, &[&stage.kafka.address(3), "Replicas on it"], |metrics| {
         Ok(format!("Broker 3 has {} replicas out of sync.", metrics.value("broker_out_of_sync_replicas", &broker)?))
     })?;
 

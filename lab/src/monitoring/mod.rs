@@ -1,8 +1,10 @@
-//! A real Prometheus that scrapes lagwatch with the shipped rules, and a real Alertmanager that delivers to us.
+//! A real Prometheus that scrapes lagwatch with the shipped rules, and a real Alertmanager that routes them
+//! to us by the shipped example.
 
 pub mod dashboards;
 mod webhook;
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -67,13 +69,18 @@ impl Monitoring {
 }
 
 fn start_alertmanager(folder: &Scratch, address: &str, webhook: &str) -> Result<Process> {
-    let config = json!({
-        "route": {"receiver": "lab", "group_by": ["..."], "group_wait": "1s", "group_interval": "2s"},
-        "receivers": [{"name": "lab", "webhook_configs": [{"url": webhook}]}],
-    });
+    let mut config = fs::read_to_string(shipped("alerts/alertmanager.example.yml"))?;
+    for (shipped, ours) in [
+        ("http://127.0.0.1:5001/", webhook),
+        ("group_wait: 30s", "group_wait: 1s"),
+        ("group_interval: 2m", "group_interval: 2s"),
+    ] {
+        ensure!(config.contains(shipped), "the Alertmanager example no longer has {shipped}");
+        config = config.replace(shipped, ours);
+    }
     let is_debian = Command::new("prometheus-alertmanager").arg("--version").output().is_ok();
     let mut command = Command::new(if is_debian { "prometheus-alertmanager" } else { "alertmanager" });
-    command.arg("--config.file").arg(folder.write("alertmanager.yml", config.to_string())?);
+    command.arg("--config.file").arg(folder.write("alertmanager.yml", config)?);
     command.arg("--storage.path").arg(folder.path().join("alertmanager"));
     // Without the empty address it would listen for peers on every interface.
     command.args(["--web.listen-address", address, "--cluster.listen-address="]);
@@ -82,7 +89,8 @@ fn start_alertmanager(folder: &Scratch, address: &str, webhook: &str) -> Result<
 
 fn start_prometheus(folder: &Scratch, address: &str, alertmanager: &str, targets: &[&str]) -> Result<Process> {
     let config = json!({
-        "global": {"scrape_interval": "1s", "evaluation_interval": "2s"},
+        "global": {"scrape_interval": "1s", "evaluation_interval": "2s",
+            "external_labels": {"lagwatch_url": format!("http://{}", targets[0])}},
         "rule_files": [shipped("alerts").join("*.rules.yml")],
         "alerting": {"alertmanagers": [{"static_configs": [{"targets": [alertmanager]}]}]},
         "scrape_configs": [{"job_name": "lagwatch", "static_configs": [{"targets": targets}]}],

@@ -17,10 +17,13 @@ pub struct Alert {
     pub status: String,
     pub labels: BTreeMap<String, String>,
     pub annotations: BTreeMap<String, String>,
+    #[serde(skip)]
+    pub receiver: String,
 }
 
 #[derive(Deserialize)]
 struct Notification {
+    receiver: String,
     alerts: Vec<Alert>,
 }
 
@@ -59,7 +62,7 @@ impl Webhook {
                 for alert in notification.alerts {
                     let last = alerts.iter().rfind(|earlier| earlier.labels == alert.labels);
                     if last.is_none_or(|last| last.status != alert.status) {
-                        alerts.push(alert);
+                        alerts.push(Alert { receiver: notification.receiver.clone(), ..alert });
                     }
                 }
                 let _ = request.respond(Response::empty(200));

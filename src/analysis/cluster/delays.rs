@@ -24,6 +24,12 @@ impl Delays {
         self.brokers.get(&broker).map(|(histogram, _)| histogram.clone())
     }
 
+    pub fn median(&self, broker: BrokerId) -> Option<Duration> {
+        let mut recent = Vec::from(self.brokers.get(&broker)?.1.clone());
+        recent.sort_unstable();
+        recent.get(recent.len() / 2).copied()
+    }
+
     /// It takes half of the probes to become slow, and a quarter to stay so. One pause of the JVM is neither.
     pub fn is_slow(&self, broker: BrokerId, threshold: Duration, was_slow: bool) -> Option<bool> {
         let (_, recent) = self.brokers.get(&broker).filter(|(_, recent)| recent.len() >= RECENT_PROBES / 2)?;

@@ -154,6 +154,7 @@ impl Cluster {
             suspect: charge.filter(|charge| charge.is_current || is_flapping).map(|charge| charge.role),
             recent_dips: charge.map_or(0, |charge| charge.dips),
             delay: self.delays.histogram(id),
+            recent_delay: live.and(self.delays.median(id)),
             metadata_lag: broker.status.and(self.control.metadata_lag(id)),
             is_stale: self.control.is_stale(id),
             disks: live.and(self.disks.of(id)).unwrap_or_default().to_vec(),

@@ -89,6 +89,8 @@ impl Group {
         let verdicts = self.latches.verdicts().filter(|_| policy.alerts);
         let report = GroupReport {
             name: visit.name.clone(),
+            has_commits_read: visit.observed.is_some_and(|observed| observed.commits.is_some()),
+            is_muted: !policy.alerts,
             exists: self.group_type.is_some(),
             group_type: self.group_type.clone().unwrap_or_default(),
             labels: labels.clone(),

@@ -1,6 +1,7 @@
 //! Consumer groups: how far behind each is, and what that means.
 
 mod cadence;
+mod chart;
 mod cursor;
 mod forecast;
 mod group;

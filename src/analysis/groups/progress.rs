@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::cadence::Cadence;
+use super::chart::Chart;
 use super::cursor::Cursor;
 use super::forecast::Backlog;
 use super::limits::Limits;
@@ -45,6 +46,8 @@ pub struct Progress {
     /// Whether a commit has been read since this process started.
     #[serde(skip)]
     is_current: bool,
+    #[serde(skip)]
+    chart: Chart,
 }
 
 /// What all partitions share in one poll.
@@ -95,7 +98,14 @@ impl Progress {
         let (mut report, signs) = tally.finish();
         self.judge(&mut report, &signs, view.group, &limits, logs.produced(), context);
         self.is_current |= report.lag.is_some() || !signs.unread;
+        self.chart.record(
+            &report,
+            [self.record.consumed, logs.produced()],
+            context.settings.poll.interval,
+            context.now,
+        );
         ProgressReport {
+            history: self.chart.points.clone(),
             topic: self.topic.clone(),
             labels: labels.clone(),
             cadence: self.cadence.get(),

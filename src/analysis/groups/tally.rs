@@ -98,6 +98,9 @@ impl<'a> Tally<'a> {
         report.lag_seconds = Some(report.lag_seconds.unwrap_or(0.0).max(seconds));
         self.dated &= row.lag_seconds.is_some();
 
+        if let Some(rate) = log.write_rate() {
+            *self.report.write_rate.get_or_insert(0.0) += rate;
+        }
         let pace = cursor.pace(self.limits.patience(), self.moment.now);
         if let Some(pace) = pace {
             *self.report.read_rate.get_or_insert(0.0) += pace.read;

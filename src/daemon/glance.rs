@@ -1,0 +1,61 @@
+//! One look at a cluster, without the daemon: each poller gets one turn, and the analysis judges at once.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::time::{Instant, timeout_at};
+
+use super::ClusterPlan;
+use crate::analysis::Tracker;
+use crate::config::ClusterSettings;
+use crate::model::{Finding, Report, Time};
+use crate::poll::{ControllerPoller, Inquirer, MetadataPoller, OffsetPoller, Poller, Surveyor};
+use crate::store::{self, Owner};
+
+/// How long a broker may trail the others.
+const PATIENCE: Duration = Duration::from_secs(1);
+/// For what is not essential: the settings, the controller, and the age of backlogs.
+const TIME_FOR_EXTRAS: Duration = Duration::from_secs(3);
+
+/// If the daemon's state is in `folder`, it goes on from there, and so gives the daemon's verdicts.
+pub async fn glance(ClusterPlan { settings, dialer, .. }: &ClusterPlan, folder: &Path) -> Report {
+    let (mut impatient, mut hasty) = (ClusterSettings::clone(settings), ClusterSettings::clone(settings));
+    (impatient.cluster_policy.hold, impatient.cluster_policy.hold_critical) = Default::default();
+    hasty.poll.interval = PATIENCE;
+    let (mut tracker, hasty) = (Tracker::new(Arc::new(impatient), None), Arc::new(hasty));
+    let topology = match MetadataPoller::new(hasty.clone(), dialer.clone()).poll(&[]).await {
+        Ok(topology) => topology,
+        Err(cause) => {
+            tracker.handle(Finding::Unreachable(cause), Time::now());
+            return tracker.report().clone();
+        }
+    };
+    let owner = Owner { name: settings.name.clone(), cluster_id: topology.cluster_id.clone() };
+    tracker.restore(owner.cluster_id.clone(), store::read_checkpoint(folder, &owner).unwrap_or_default());
+
+    let (mut offsets, deadline) = (OffsetPoller::new(hasty.clone(), dialer.clone()), Instant::now() + TIME_FOR_EXTRAS);
+    let (mut surveyor, mut controller) =
+        (Surveyor::new(hasty.clone(), dialer.clone()), ControllerPoller::new(&hasty, dialer.clone()));
+    let (survey, control, first) = tokio::join!(
+        timeout_at(deadline, surveyor.poll(topology.clone())),
+        timeout_at(deadline, controller.poll(topology.clone())),
+        offsets.poll(topology.clone()),
+    );
+    // The view comes twice: a list of reassignments is checked against it, and then changes what it means.
+    let view = || Some(Finding::Topology(topology.clone()));
+    for finding in [view(), survey.ok().flatten(), control.ok().flatten(), view(), first].into_iter().flatten() {
+        tracker.handle(finding, Time::now());
+    }
+
+    let (mut inquirer, deadline) = (Inquirer::new(&hasty, dialer.clone()), Instant::now() + TIME_FOR_EXTRAS / 3);
+    while let Some(questions) = tracker.take_questions(Time::now())
+        && let Ok((answers, _)) = timeout_at(deadline, inquirer.answer(questions)).await
+    {
+        tracker.handle(Finding::Answers(answers), Time::now());
+    }
+    if let Some(second) = offsets.poll(topology).await {
+        tracker.handle(second, Time::now());
+    }
+    tracker.report().clone()
+}

@@ -1,0 +1,246 @@
+//! One consumer group.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::words::Seconds;
+use super::{Standing, Status, Verdict, contains, reasons};
+use crate::model::{
+    GroupCondition, GroupReport, GroupVerdict, Labels, Name, Offset, Point, ProgressReport, Report, Time,
+};
+
+#[derive(Debug, Serialize)]
+pub struct GroupView {
+    pub cluster: Name,
+    pub group: Name,
+    #[serde(flatten)]
+    pub standing: Standing,
+    pub as_of: Option<Time>,
+    pub group_type: Name,
+    pub state: Option<String>,
+    pub members: Option<u32>,
+    pub labels: Arc<Labels>,
+    /// Summed over what is known.
+    pub lag_offsets: Option<u64>,
+    pub lag_seconds: Option<Seconds>,
+    pub time_to_loss_seconds: Option<Seconds>,
+    pub unknown_partitions: u32,
+    pub topics: Vec<ProgressView>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ProgressView {
+    pub topic: Name,
+    pub lag_offsets: Option<u64>,
+    pub lag_seconds: Option<Seconds>,
+    pub unknown_partitions: u32,
+    pub uncommitted_partitions: u32,
+    pub expired_offsets: Option<u64>,
+    pub read_offsets_per_second: Option<f64>,
+    pub written_offsets_per_second: Option<f64>,
+    pub required_offsets_per_second: Option<f64>,
+    pub catch_up_seconds: Option<Seconds>,
+    pub commit_cadence_seconds: Option<Seconds>,
+    pub retention_limit: Option<&'static str>,
+    pub retention_headroom_seconds: Option<Seconds>,
+    pub time_to_loss_seconds: Option<Seconds>,
+    pub deleted_offsets: u64,
+    pub skipped_offsets: u64,
+    /// These two are empty unless one group was asked for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub partitions: Vec<PartitionView>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub history: Arc<[Point]>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct PartitionView {
+    pub partition: usize,
+    pub start_offset: Option<Offset>,
+    pub committed_offset: Option<Offset>,
+    pub end_offset: Option<Offset>,
+    pub lag_offsets: Option<u64>,
+    pub lag_seconds: Option<Seconds>,
+    pub member_id: Option<String>,
+    pub client_id: Option<String>,
+    pub client_host: Option<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct GroupFilter {
+    pub group: Option<String>,
+    pub topic: Option<String>,
+    /// Part of its name, a topic's or a label's value.
+    pub search: Option<String>,
+    pub status: Option<String>,
+    pub condition: Option<String>,
+}
+
+/// Worst first. A view is made only when it is taken, so a page of a long list is cheap.
+pub fn groups<'a>(
+    reports: &'a [Arc<Report>],
+    filter: &'a GroupFilter,
+    now: Time,
+) -> impl ExactSizeIterator<Item = impl FnOnce() -> GroupView> + 'a {
+    let all = reports.iter().flat_map(|report| report.groups.iter().map(move |group| (&**report, group)));
+    let mut chosen: Vec<_> = all.filter(|(report, group)| filter.admits(group, report)).collect();
+    chosen.sort_by_cached_key(|(report, group)| {
+        let worst = group.all_verdicts().map(|verdict| verdict.condition).min().filter(|_| group.is_troubled());
+        let wait = group.topics.iter().filter_map(|progress| progress.lag_seconds).fold(0.0, f64::max);
+        // Under a minute, lag only jitters, and the list would not hold still.
+        (
+            status(group, report),
+            worst,
+            time_to_loss(group).filter(|_| worst.is_some()).map_or(u64::MAX, |time| time.0 as u64),
+            Reverse(wait as u64 / 60),
+        )
+    });
+    chosen.into_iter().map(move |(report, group)| move || GroupView::new(group, report, filter.group.is_some(), now))
+}
+
+impl GroupFilter {
+    fn admits(&self, group: &GroupReport, report: &Report) -> bool {
+        let topics = || group.topics.iter().map(|progress| &*progress.topic);
+        let mut texts = topics().chain([&*group.name]).chain(group.labels.values().map(String::as_str));
+        self.group.as_deref().is_none_or(|name| name == &*group.name)
+            && self.topic.as_deref().is_none_or(|name| topics().any(|topic| topic == name))
+            && self.status.as_deref().is_none_or(|name| name == status(group, report).name())
+            && self
+                .condition
+                .as_deref()
+                .is_none_or(|name| group.all_verdicts().any(|verdict| verdict.condition.name() == name))
+            && texts.any(|text| contains(text, self.search.as_deref()))
+    }
+}
+
+fn status(group: &GroupReport, report: &Report) -> Status {
+    let verdicts = group.all_verdicts().map(|verdict| verdict.condition.severity().into());
+    verdicts.fold(unjudged(group, report).0, Status::min)
+}
+
+/// Its status and reason if no condition says worse.
+fn unjudged(group: &GroupReport, report: &Report) -> (Status, &'static str) {
+    let is_dormant = |progress: &ProgressReport| {
+        progress.verdicts.iter().any(|verdict| verdict.condition == GroupCondition::Dormant)
+    };
+    if group.is_muted {
+        (Status::Muted, "Its policy turns alerts off.")
+    } else if !report.up {
+        (Status::Unknown, "The cluster does not answer.")
+    } else if group.topics.iter().any(|progress| progress.unknown_partitions > 0) {
+        (Status::Unknown, "Some of its partitions cannot be read.")
+    } else if group.state.is_none() {
+        (Status::Unknown, "Its coordinator has not answered for it.")
+    } else if group.topics.is_empty() && !group.has_commits_read {
+        (Status::Unknown, "Its commits cannot be read.")
+    } else if !group.topics.is_empty() && group.topics.iter().all(is_dormant) {
+        (Status::Dormant, "")
+    } else {
+        (Status::Ok, "")
+    }
+}
+
+fn time_to_loss(group: &GroupReport) -> Option<Seconds> {
+    group.topics.iter().filter_map(|progress| progress.forecast?.time_to_loss).reduce(f64::min).map(Seconds)
+}
+
+impl GroupView {
+    /// The seconds until a loss, if one is forecast.
+    pub fn forecast_loss(&self) -> Option<f64> {
+        self.time_to_loss_seconds.map(|time| time.0).filter(|time| time.is_finite())
+    }
+
+    /// Then its lag is not unknown: it has none.
+    pub fn has_no_commits(&self) -> bool {
+        self.lag_offsets.is_none() && self.standing.status != Status::Unknown && self.unknown_partitions == 0
+    }
+
+    fn new(group: &GroupReport, report: &Report, in_detail: bool, now: Time) -> Self {
+        let verdict = |held: &GroupVerdict, topic: Option<&Name>, reason| Verdict {
+            condition: held.condition.name(),
+            severity: held.condition.severity().into(),
+            alert: held.condition.alert(),
+            topic: topic.cloned(),
+            broker: None,
+            since: held.since,
+            reason,
+            rank: held.condition as usize,
+        };
+        let whole =
+            group.verdicts.iter().map(|held| verdict(held, None, reasons::of_group(held.condition, group, now)));
+        let by_topic = group.topics.iter().flat_map(|progress| {
+            let reason = move |held: &GroupVerdict| reasons::of_progress(held.condition, progress, report, now);
+            progress.verdicts.iter().map(move |held| verdict(held, Some(&progress.topic), reason(held)))
+        });
+        let (status, reason) = unjudged(group, report);
+        let waits: Option<Vec<_>> = group
+            .topics
+            .iter()
+            .filter(|progress| progress.lag.is_some())
+            .map(|progress| progress.lag_seconds)
+            .collect();
+        Self {
+            cluster: report.cluster.clone(),
+            group: group.name.clone(),
+            standing: Standing::new(whole.chain(by_topic).collect(), (status, reason.into())),
+            as_of: report.last_poll.map(|poll| poll.finished),
+            group_type: group.group_type.clone(),
+            state: group.state.as_ref().map(|state| state.name().to_owned()),
+            members: group.members,
+            labels: group.labels.clone(),
+            lag_offsets: group.topics.iter().filter_map(|progress| progress.lag).reduce(u64::saturating_add),
+            lag_seconds: waits.and_then(|waits| waits.into_iter().reduce(f64::max)).map(Seconds),
+            time_to_loss_seconds: time_to_loss(group),
+            unknown_partitions: group.topics.iter().map(|progress| progress.unknown_partitions).sum(),
+            topics: group
+                .topics
+                .iter()
+                .map(|progress| ProgressView::new(progress, in_detail.then_some(report)))
+                .collect(),
+        }
+    }
+}
+
+impl ProgressView {
+    fn new(progress: &ProgressReport, in_detail: Option<&Report>) -> Self {
+        let logs = in_detail.and_then(|report| report.log(&progress.topic)).map_or(&[][..], |log| &log.partitions);
+        let partitions =
+            progress.partitions.iter().filter(|_| in_detail.is_some()).enumerate().map(|(partition, cursor)| {
+                let (log, owner) = (logs.get(partition).copied().unwrap_or_default(), cursor.owner.as_deref());
+                PartitionView {
+                    partition,
+                    start_offset: log.start,
+                    committed_offset: cursor.commit,
+                    end_offset: log.end,
+                    lag_offsets: cursor.lag,
+                    lag_seconds: cursor.lag_seconds.map(|seconds| Seconds(seconds.into())),
+                    member_id: owner.map(|owner| owner.member_id.clone()),
+                    client_id: owner.map(|owner| owner.client_id.clone()),
+                    client_host: owner.map(|owner| owner.host.clone()),
+                }
+            });
+        let (forecast, [deleted_offsets, skipped_offsets]) = (progress.forecast, progress.totals.lost);
+        Self {
+            topic: progress.topic.clone(),
+            lag_offsets: progress.lag,
+            lag_seconds: progress.lag_seconds.map(Seconds),
+            unknown_partitions: progress.unknown_partitions,
+            uncommitted_partitions: progress.uncommitted_partitions,
+            expired_offsets: progress.expired,
+            read_offsets_per_second: progress.read_rate,
+            written_offsets_per_second: progress.write_rate,
+            required_offsets_per_second: forecast.and_then(|forecast| forecast.required_rate),
+            catch_up_seconds: progress.catch_up_seconds.map(Seconds),
+            commit_cadence_seconds: progress.cadence.map(|cadence| Seconds(cadence.as_secs_f64())),
+            retention_limit: forecast.map(|forecast| forecast.limit.name()),
+            retention_headroom_seconds: forecast.map(|forecast| Seconds(forecast.headroom)),
+            time_to_loss_seconds: forecast.and_then(|forecast| forecast.time_to_loss).map(Seconds),
+            deleted_offsets,
+            skipped_offsets,
+            partitions: partitions.collect(),
+            history: if in_detail.is_some() { progress.history.clone() } else { Arc::default() },
+        }
+    }
+}

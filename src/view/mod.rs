@@ -1,0 +1,22 @@
+//! Reports as people read them: worst first, each with a verdict and its reason. The status page, the JSON API and
+//! `lagwatch status` all show these, and their field names are public.
+
+mod brokers;
+mod clusters;
+mod groups;
+mod reasons;
+mod topics;
+mod verdict;
+mod words;
+
+pub use brokers::{BrokerView, brokers};
+pub use clusters::{ClusterView, clusters};
+pub use groups::{GroupFilter, GroupView, PartitionView, ProgressView, groups};
+pub use topics::{TopicView, topics};
+pub use verdict::{Standing, Status, Verdict};
+pub use words::Figure;
+
+/// Whether `name` has `search` in it, in any letter case.
+fn contains(name: &str, search: Option<&str>) -> bool {
+    search.is_none_or(|search| name.to_lowercase().contains(&search.trim().to_lowercase()))
+}
