@@ -61,7 +61,7 @@ inhibit_rules:
 
   # Brokers.
   - source_matchers: [alertname="KafkaBrokerDown", kafka_cluster!="", broker!=""]
-    target_matchers: [alertname=~"Kafka(PartitionsUnderReplicated|BrokerSlow|BrokerMetadataStuck|IsrFlapping)"]
+    target_matchers: [alertname=~"Kafka(PartitionsUnderReplicated|BrokerSlow|BrokerMetadataStuck|IsrFlapping|CanaryFailing)"]
     equal: [kafka_cluster, broker]
   - source_matchers: [alertname="KafkaIsrFlapping", kafka_cluster!="", broker!=""]
     target_matchers: [alertname="KafkaPartitionsUnderReplicated"]

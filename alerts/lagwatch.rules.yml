@@ -69,6 +69,14 @@ groups:
             {{ if eq $labels.collector "topics" -}}
             A topic in cluster {{ $labels.kafka_cluster }} is hidden from lagwatch, so it has no figures and no alerts.
             lagwatch needs the Describe ACL on it. Its log names the topic, unless all of them are hidden.
+            {{- else if eq $labels.collector "canary" -}}
+            lagwatch fails to run the canary in cluster {{ $labels.kafka_cluster }}, so brokers may go untested and KafkaCanaryFailing may not fire.
+            It needs the Write and Read ACLs on the canary's topic, and Create and Alter to maintain it.
+            Look in its log for the missing ACL or a broker that does not answer.
+            {{- else if eq $labels.collector "produce_delay" -}}
+            lagwatch fails to sample the producer delay of some or all chosen topics in cluster {{ $labels.kafka_cluster }},
+            so KafkaProducerDelayed cannot fire for them. It needs the Read ACL on those topics.
+            Look in its log for a denied request or a broker that does not answer.
             {{- else -}}
             lagwatch fails to read {{ if eq $labels.collector "groups" }}some or all consumer groups
             {{- else if eq $labels.collector "offsets" }}some or all log offsets

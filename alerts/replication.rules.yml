@@ -170,4 +170,4 @@ groups:
             {{- with printf "max(max_over_time(lagwatch_topic_open_transaction_seconds%s[5m])) > 0" $of | query }}
             It has been open for {{ template "short" (. | first | value) }}.
             {{- end }}
-            Find it with `kafka-transactions.sh find-hanging --topic {{ $labels.topic }}`, and abort it if its producer is gone.
+            Follow the runbook to find it, and abort it if its producer is gone.

@@ -301,6 +301,8 @@ tests:
       - {series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="reassignments",instance="a"}', values: 0x6}
       - {series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="topics",instance="a"}', values: 0x6}
       - {series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="groups",instance="a"}', values: 0x6}
+      - {series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="canary",instance="a"}', values: 0x6}
+      - {series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="produce_delay",instance="a"}', values: 0x6}
       - {series: 'lagwatch_scrape_collector_success{kafka_cluster="prod",collector="metadata",instance="a"}', values: 0x6}
     alert_rule_test:
       - eval_time: 6m
@@ -379,6 +381,22 @@ tests:
               description: >-
                 lagwatch fails to read some or all consumer groups of cluster prod, so those groups can fall behind,
                 stall or lose data without an alert. It needs the Describe ACL on the groups. Look in its log for a
+                denied request or a broker that does not answer.
+          - exp_labels: {kafka_cluster: prod, collector: canary, reason: collector_failed, severity: warning}
+            exp_annotations:
+              summary: lagwatch cannot see all of a Kafka cluster.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
+              description: >-
+                lagwatch fails to run the canary in cluster prod, so brokers may go untested and KafkaCanaryFailing may
+                not fire. It needs the Write and Read ACLs on the canary's topic, and Create and Alter to maintain it.
+                Look in its log for the missing ACL or a broker that does not answer.
+          - exp_labels: {kafka_cluster: prod, collector: produce_delay, reason: collector_failed, severity: warning}
+            exp_annotations:
+              summary: lagwatch cannot see all of a Kafka cluster.
+              runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
+              description: >-
+                lagwatch fails to sample the producer delay of some or all chosen topics in cluster prod, so
+                KafkaProducerDelayed cannot fire for them. It needs the Read ACL on those topics. Look in its log for a
                 denied request or a broker that does not answer.
           - exp_labels: {kafka_cluster: prod, collector: metadata, reason: collector_failed, severity: warning}
             exp_annotations:

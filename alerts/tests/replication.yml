@@ -528,8 +528,7 @@ tests:
               runbook_url: http://localhost:9308/docs/runbooks/KafkaTransactionHanging.md
               description: >-
                 A transaction hangs on orders in cluster prod, and read_committed consumers cannot pass it. It has been
-                open for 1h 20m. Find it with `kafka-transactions.sh find-hanging --topic orders`, and abort it if its
-                producer is gone.
+                open for 1h 20m. Follow the runbook to find it, and abort it if its producer is gone.
       - {eval_time: 7m, alertname: KafkaTransactionHanging, exp_alerts: *transaction_hanging}  # missed scrape
       - {eval_time: 13m, alertname: KafkaTransactionHanging, exp_alerts: *transaction_hanging}
       - {eval_time: 15m, alertname: KafkaTransactionHanging}  # cleared
@@ -547,5 +546,5 @@ tests:
               summary: An open transaction blocks read_committed consumers.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaTransactionHanging.md
               description: >-
-                A transaction hangs on orders in cluster prod, and read_committed consumers cannot pass it. Find it with
-                `kafka-transactions.sh find-hanging --topic orders`, and abort it if its producer is gone.
+                A transaction hangs on orders in cluster prod, and read_committed consumers cannot pass it. Follow the
+                runbook to find it, and abort it if its producer is gone.

@@ -41,7 +41,7 @@ expect on-call warning \
     Kafka{PartitionsUnderReplicated,IsrFlapping,BrokerDown,TransactionHanging}
 expect working-hours warning \
     KafkaConsumerGroup{Rebalancing,Missing,OffsetsExpiring,OffsetReset} \
-    Kafka{BrokerSlow,BrokerMetadataStuck,ReassignmentStuck,DiskFilling} Lagwatch{Blind,Degraded}
+    Kafka{BrokerSlow,BrokerMetadataStuck,ReassignmentStuck,DiskFilling,CanaryFailing,ProducerDelayed} Lagwatch{Blind,Degraded}
 
 # A new rule, or a changed severity, must be listed above.
 while read -r rule; do

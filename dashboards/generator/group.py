@@ -2,7 +2,7 @@
 
 from grafana_foundation_sdk.builders.dashboard import Dashboard
 
-from . import shared
+from . import delay, shared
 from .annotations import isr_changes, losses_and_resets
 from .layout import assemble
 from .panels import Column, Panel, chart, fault_count, figure, listing, timeline
@@ -51,6 +51,7 @@ def build() -> Dashboard:
             "Verdict": [_figures(), [shared.group_conditions(GROUP_CONDITIONS), _history()]],
             "Is it stuck?": [_stall()],
             "Is it too slow?": _pace(),
+            "Where the delay is": delay.section(),
             "Are its members settled?": [_members()],
             "Which partitions?": [_partitions()],
         },

@@ -75,8 +75,8 @@ def fault_count(title: str, description: str, expr: str, color: str) -> Panel:
     return figure(title, description, expr, "short", {0: "green", 1: color})
 
 
-def chart(title: str, description: str, lines: Mapping[str, str], unit: str = "short") -> Panel:
-    """`lines` gives each legend its query."""
+def chart(title: str, description: str, lines: Mapping[str, str], unit: str = "short", blank: str = "") -> Panel:
+    """`lines` gives each legend its query. `blank` is shown when there is nothing to draw."""
     panel = (
         timeseries.Panel()
         .unit(unit)
@@ -91,6 +91,8 @@ def chart(title: str, description: str, lines: Mapping[str, str], unit: str = "s
         )
         .tooltip(common.VizTooltipOptions().mode(options.TooltipDisplayMode.MULTI).sort(options.SortOrder.DESCENDING))
     )
+    if blank:
+        panel.no_value(blank)
     queries = [_query(expr).range().legend_format(legend) for legend, expr in lines.items()]
     return _describe(panel, title, description, queries)
 

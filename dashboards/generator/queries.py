@@ -61,6 +61,11 @@ class Scope:
         buckets = f"rate({self.series(f'{name}_bucket')}[$__rate_interval])"
         return f"max by ({by}) (histogram_quantile({share}, {buckets}) >= 0)"
 
+    def mean(self, name: str, by: str) -> str:
+        """The same for a histogram's mean, which is not rounded to a bucket."""
+        total, count = (f"rate({self.series(f'{name}_{part}')}[$__rate_interval])" for part in ("sum", "count"))
+        return f"max by ({by}) ({total} / {count} >= 0)"
+
     def severity(self, name: str, by: str) -> str:
         """The worst Severity of the conditions that hold."""
         critical, note = (self.where(f'condition=~"{named(level)}"') for level in (Severity.CRITICAL, Severity.NOTE))
