@@ -18,6 +18,10 @@ clusters:
     groups:
       exclude: test-.*
 
+    # Two probes that are off unless present. docs/delay.md has the details.
+    # canary: {topic: lagwatch-canary, interval: 1s} # writes to its own topic through each broker; {} has these defaults
+    # produce_delay: {topics: [sensors], max_bytes_per_second: 100000} # reads batch headers at these topics' tails
+
     # Without the next keys, the connection is plaintext. docs/security.md has the details.
     # Either the file that you use with Kafka's own tools:
     # client_properties: client.properties
@@ -124,3 +128,5 @@ cluster_policy:
   disk_filling: 24h # the time until a disk that is 60% used will be full
   reassignment_stuck: 30m # how long a reassignment may make no progress; no hold
   transaction_hanging: 20m # how long a transaction may stay open; no hold
+  canary_failing: 2m # how long every canary record through a broker must have failed; no further hold
+  producer_delayed: 1s # the median delay before the broker

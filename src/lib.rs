@@ -13,6 +13,7 @@ pub mod export;
 pub mod kafka;
 pub mod model;
 pub mod poll;
+pub mod probe;
 pub mod sasl;
 pub mod store;
 pub mod telemetry;

@@ -13,7 +13,7 @@ const MAX_POLLS_PER_TURN: usize = 60;
 impl Tracker {
     /// Forgets what it knew, and goes on from these pieces of the cluster with this id. Gives those that it cannot read.
     pub fn restore(&mut self, cluster_id: Option<String>, pieces: Vec<(Piece, Vec<u8>)>) -> Vec<Piece> {
-        self.start_afresh(cluster_id);
+        self.start_afresh(cluster_id, !pieces.is_empty());
         let unreadable = pieces.into_iter().filter(|(piece, bytes)| self.restore_piece(piece, bytes).is_err());
         unreadable.map(|(piece, _)| piece).collect()
     }
@@ -51,7 +51,7 @@ impl Tracker {
     fn restore_piece(&mut self, piece: &Piece, bytes: &[u8]) -> Result<(), rmp_serde::decode::Error> {
         match piece {
             Piece::Cluster => self.cluster = rmp_serde::from_slice(bytes)?,
-            Piece::Topic(name) if self.settings.topics.admits(name) => {
+            Piece::Topic(name) if self.settings.watches_topic(name) => {
                 self.logs.topics.insert(name.clone(), rmp_serde::from_slice(bytes)?);
             }
             Piece::Group(name) if self.settings.groups.admits(name) => {

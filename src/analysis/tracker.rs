@@ -36,10 +36,10 @@ impl Tracker {
         Self { settings, cluster_id, cluster, logs, groups, outbox, inquiries, report }
     }
 
-    pub(super) fn start_afresh(&mut self, cluster_id: Option<String>) {
+    pub(super) fn start_afresh(&mut self, cluster_id: Option<String>, has_history: bool) {
         let polls = self.report.polls;
         *self = Self::new(self.settings.clone(), cluster_id);
-        self.report.polls = polls;
+        (self.report.polls, self.report.has_history) = (polls, has_history);
     }
 
     pub fn cluster_id(&self) -> Option<&str> {
@@ -124,7 +124,13 @@ impl Tracker {
             }
             self.inquiries.refill(&seen.topology, &self.logs);
             if !self.inquiries.has_leaders_to_verify() {
-                self.report.collectors.entry(Collector::LeaderEpochs).and_modify(|outcome| *outcome = Outcome::Success);
+                let has_epochs = seen
+                    .topology
+                    .topics
+                    .iter()
+                    .flat_map(|topic| &topic.partitions)
+                    .any(|partition| partition.leader_epoch.is_some());
+                self.report.collectors.extend(has_epochs.then_some((Collector::LeaderEpochs, Outcome::Success)));
             }
         }
         self.report.collectors.extend(seen.collectors.iter().cloned());

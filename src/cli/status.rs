@@ -72,6 +72,12 @@ pub fn run(Options { json, cluster, group, topic, search, status }: Options, pla
     } else {
         print(&all, &mut output)
     })?;
+    if !json && reports.iter().any(|report| report.up && !report.has_history) {
+        let _ = writeln!(
+            output,
+            "One look shows no stalls, trends or losses. For those, pass the daemon's --storage.path."
+        );
+    }
     match filter.group {
         _ if reports.iter().any(|report| !report.up) => Err(Failure::REPORTED),
         Some(name) if reports.iter().all(|report| report.group(&name).is_none()) => {

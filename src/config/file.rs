@@ -13,6 +13,7 @@ use super::error::Error;
 use super::labels::LabelKeys;
 use super::pattern::NameFilter;
 use super::policy::{ClusterPolicyKeys, PolicyEntry};
+use super::probes::{CanaryKeys, ProduceDelayKeys};
 use super::retention::StatedRetention;
 use super::sasl::SaslKeys;
 use super::secret::read_bounded;
@@ -59,6 +60,8 @@ pub(super) struct ClusterKeys {
     pub tls: Option<TlsKeys>,
     pub sasl: Option<SaslKeys>,
     pub retention: Option<StatedRetention>,
+    pub canary: Option<CanaryKeys>,
+    pub produce_delay: Option<ProduceDelayKeys>,
     pub skip: OneOrMore<Skipped>,
     pub cluster_policy: Option<ClusterPolicyKeys>,
 }

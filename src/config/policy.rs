@@ -60,6 +60,10 @@ section! {
         reassignment_stuck: Duration as Period = Duration::from_mins(30),
         /// Longer than `transaction.max.timeout.ms`, after which the coordinator should have aborted it.
         transaction_hanging: Duration as Period = Duration::from_mins(20),
+        /// How long every trip through a broker must have failed.
+        canary_failing: Duration as Period = Duration::from_mins(2),
+        /// The median delay before the broker.
+        producer_delayed: Duration as Period = Duration::from_secs(1),
     }
 }
 

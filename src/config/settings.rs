@@ -9,6 +9,7 @@ use std::time::Duration;
 use super::duration::Period;
 use super::pattern::NameFilter;
 use super::policy::{ClusterPolicy, Policies};
+use super::probes::{CanarySettings, ProduceDelaySettings};
 use super::retention::StatedRetention;
 use super::sasl::SaslSettings;
 use super::section::{Override, section};
@@ -43,6 +44,20 @@ pub struct ClusterSettings {
     pub policies: Policies,
     pub expected_groups: BTreeSet<Name>,
     pub cluster_policy: ClusterPolicy,
+    pub canary: Option<CanarySettings>,
+    pub produce_delay: Option<ProduceDelaySettings>,
+}
+
+impl ClusterSettings {
+    /// The probes' topics are watched whatever the filter says.
+    pub fn watches_topic(&self, name: &str) -> bool {
+        let probed = self
+            .produce_delay
+            .iter()
+            .flat_map(|probe| &probe.topics)
+            .chain(self.canary.iter().map(|canary| &canary.topic));
+        self.topics.admits(name) || probed.into_iter().any(|topic| **topic == *name)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -113,6 +113,8 @@ impl Sources {
             topics: keys.topics.clone().unwrap_or_default(),
             groups: keys.groups.clone().unwrap_or_default(),
             poll,
+            canary: keys.canary.as_ref().map(|canary| layered(&[canary])),
+            produce_delay: keys.produce_delay.as_ref().map(|keys| keys.resolve()).transpose().map_err(Error::new)?,
             policies: Policies::for_cluster(file.policies.as_deref().unwrap_or_default(), name),
             expected_groups: BTreeSet::new(),
             cluster_policy: layered(&[&file.cluster_policy, &keys.cluster_policy]),

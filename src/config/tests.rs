@@ -41,6 +41,8 @@ fn the_example_and_the_manual_have_every_key() {
         "clusters: [{tls: ?}]",
         "clusters: [{sasl: ?}]",
         "clusters: [{retention: [?]}]",
+        "clusters: [{canary: ?}]",
+        "clusters: [{produce_delay: ?}]",
         "poll: ?",
         "metrics: ?",
         "web: ?",

@@ -12,6 +12,7 @@ use super::plan::ClusterPlan;
 use crate::kafka::Dialer;
 use crate::model::{Finding, Name, Questions, Report, Topology};
 use crate::poll::{ControllerPoller, FollowerPoller, Inquirer, MetadataPoller, OffsetPoller, Poller, Prober, Surveyor};
+use crate::probe::{ArrivalProbe, Canary};
 use crate::telemetry::ClusterInstruments;
 
 /// A large cluster is asked for its metadata at most one twentieth of the time.
@@ -43,7 +44,13 @@ pub fn spawn(
     if settings.security != Default::default() {
         tasks.spawn_on(credentials_loop(dialer.clone(), settings.name.clone(), slow, instruments), runtime);
     }
-    // Not on the pollers' threads, where decoding a large answer would pass for a broker's delay.
+    if let Some(canary) = &settings.canary {
+        tasks.spawn(turns(canary.interval).give(Canary::new(canary.topic.clone(), settings.clone(), dialer.clone())));
+    }
+    if let Some(probe) = &settings.produce_delay {
+        tasks.spawn(turns(ArrivalProbe::TURN).give(ArrivalProbe::new(probe, &settings, dialer.clone())));
+    }
+    // No probe is on the pollers' threads, where decoding a large answer would pass for a broker's delay.
     tasks.spawn(turns(fast).give(Prober::new(dialer.clone())));
     tasks.spawn_on(inquiry_loop(Inquirer::new(&settings, dialer.clone()), questions, findings.clone()), runtime);
     tasks

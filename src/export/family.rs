@@ -4,7 +4,8 @@ use super::partitions::Detail;
 use super::text::Text;
 use crate::config::MetricsSettings;
 use crate::model::{
-    BrokerReport, CursorReport, DiskReport, GroupReport, LogOffsets, LogReport, ProgressReport, Report, TopicReport,
+    BrokerReport, CanaryReport, CursorReport, DiskReport, GroupReport, LogOffsets, LogReport, ProduceDelayReport,
+    ProgressReport, Report, TopicReport,
 };
 
 pub struct Family {
@@ -19,6 +20,8 @@ pub enum Scope {
     Cluster(fn(&Scrape<'_>, &mut Text<'_>)),
     Broker(fn(&BrokerReport, &mut Text<'_>)),
     Disk(fn(&DiskReport, &mut Text<'_>)),
+    Canary(fn(&CanaryReport, &mut Text<'_>)),
+    Producers(fn(&ProduceDelayReport, &mut Text<'_>)),
     Topic(fn(&TopicReport, &mut Text<'_>)),
     Log(fn(&LogReport, &mut Text<'_>)),
     Partition(fn(&LogOffsets, &mut Text<'_>)),
@@ -68,6 +71,14 @@ impl Family {
             Scope::Disk(write) => each_broker(report, text, |broker, text| {
                 broker.disks.iter().for_each(|disk| text.with("dir", &disk.path, |text| write(disk, text)));
             }),
+            Scope::Canary(write) => report
+                .canaries
+                .iter()
+                .for_each(|(&broker, canary)| text.with_number("broker", broker, |text| write(canary, text))),
+            Scope::Producers(write) => report
+                .produce_delays
+                .iter()
+                .for_each(|(topic, probe)| text.with("topic", topic, |text| write(probe, text))),
             Scope::Topic(write) => {
                 report.topics.iter().for_each(|topic| text.with("topic", &topic.name, |text| write(topic, text)));
             }

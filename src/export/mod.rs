@@ -7,6 +7,7 @@ mod family;
 mod groups;
 mod loss;
 mod partitions;
+mod probes;
 #[cfg(test)]
 mod reference;
 mod replication;
@@ -24,7 +25,7 @@ use crate::model::Report;
 pub const CONTENT_TYPE: &str = "text/plain; version=0.0.4; charset=utf-8";
 
 /// Every family that is written from reports, under the heading that it has in the reference.
-const SECTIONS: [(&str, &[Family]); 8] = [
+const SECTIONS: [(&str, &[Family]); 9] = [
     ("Clusters", clusters::FAMILIES),
     ("Groups", groups::FAMILIES),
     ("Retention and loss", loss::FAMILIES),
@@ -32,6 +33,7 @@ const SECTIONS: [(&str, &[Family]); 8] = [
     ("Brokers", brokers::FAMILIES),
     ("Replication", replication::FAMILIES),
     ("Control plane", control::FAMILIES),
+    ("Probes", probes::FAMILIES),
     ("Partitions", partitions::FAMILIES),
 ];
 

@@ -11,9 +11,9 @@ const MARKER: &str = "<!-- Generated from here on. Refresh with: UPDATE=1 cargo 
 fn labels(scope: &Scope) -> &'static str {
     match scope {
         Scope::Cluster(_) => "",
-        Scope::Broker(_) => "broker",
+        Scope::Broker(_) | Scope::Canary(_) => "broker",
         Scope::Disk(_) => "broker, dir",
-        Scope::Topic(_) | Scope::Log(_) => "topic",
+        Scope::Topic(_) | Scope::Log(_) | Scope::Producers(_) => "topic",
         Scope::Partition(_) => "topic, partition",
         Scope::Group(_) => "consumergroup",
         Scope::Progress(_) => "consumergroup, topic",

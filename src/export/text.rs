@@ -63,7 +63,7 @@ impl<'a> Text<'a> {
     }
 
     pub fn histogram(&mut self, histogram: Option<&Histogram>) {
-        let Some(Histogram { counts, sum }) = histogram else { return };
+        let Some(Histogram { counts, sum, .. }) = histogram else { return };
         let bounds = Histogram::BOUNDS.iter().map(ToString::to_string).chain(["+Inf".to_owned()]);
         let mut total = 0;
         for (bound, count) in bounds.zip(counts) {

@@ -7,7 +7,8 @@ use kafka_protocol::protocol::{Decodable, Encodable, HeaderVersion, Request, Ver
 use super::responses;
 use super::shape::Field;
 
-/// A request whose answer can be checked before it is decoded. None changes the cluster, so sending one twice is safe.
+/// A request whose answer can be checked before it is decoded. Only the canary's change anything, and even those
+/// are safe to send twice.
 pub trait Api {
     const KEY: i16;
     /// Kafka's name for it, such as `OffsetFetch`.
@@ -72,6 +73,9 @@ apis! {
     OffsetForLeaderEpochRequest: "OffsetForLeaderEpoch", 2..=4, OFFSET_FOR_LEADER_EPOCH;
     DescribeClusterRequest: "DescribeCluster", 0..=2, DESCRIBE_CLUSTER;
     ShareGroupDescribeRequest: "ShareGroupDescribe", 1..=1, SHARE_GROUP_DESCRIBE;
+    ProduceRequest: "Produce", 3..=8, PRODUCE;
+    CreateTopicsRequest: "CreateTopics", 2..=4, CREATE_TOPICS;
+    CreatePartitionsRequest: "CreatePartitions", 0..=1, CREATE_TOPICS;
     SaslHandshakeRequest: "SaslHandshake", 0..=1, SASL_HANDSHAKE;
     SaslAuthenticateRequest: "SaslAuthenticate", 0..=2, SASL_AUTHENTICATE;
 }

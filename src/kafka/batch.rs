@@ -8,14 +8,18 @@ use crate::model::{Offset, Time};
 const PREFIX: usize = 12;
 const HEADER: usize = 61;
 const MAGIC_AT: usize = 16;
+const APPEND_TIME: i16 = 0x08;
 const TRANSACTIONAL: i16 = 0x10;
 const CONTROL: i16 = 0x20;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct BatchHeader {
     /// The first offset after the batch.
     pub next_offset: Offset,
+    pub first_timestamp: Option<Time>,
     pub max_timestamp: Option<Time>,
+    /// Whether the broker has put its own time in `max_timestamp`.
+    pub is_append_time: bool,
     /// The producer, if it wrote this in a transaction.
     pub transaction: Option<i64>,
     /// A marker that ends a transaction.
@@ -40,13 +44,14 @@ fn parse(batch: &[u8]) -> Option<(BatchHeader, usize)> {
     if *batch.get(MAGIC_AT)? < 2 {
         // Before Kafka 0.11 there were no transactions, and a message carried its last offset.
         let next_offset = base_offset.checked_add(1)?;
-        let header =
-            BatchHeader { next_offset, max_timestamp: None, transaction: None, is_control: false, has_records: true };
+        let header = BatchHeader { next_offset, has_records: true, ..BatchHeader::default() };
         return Some((header, length));
     }
     let attributes = at(21).try_get_i16().ok()?;
     let header = BatchHeader {
         next_offset: base_offset.checked_add(i64::from(at(23).try_get_i32().ok()?) + 1)?,
+        first_timestamp: Some(Time(at(27).try_get_i64().ok()?)).filter(|time| time.0 >= 0),
+        is_append_time: attributes & APPEND_TIME != 0,
         max_timestamp: Some(Time(at(35).try_get_i64().ok()?)).filter(|time| time.0 >= 0),
         transaction: Some(at(43).try_get_i64().ok()?).filter(|_| attributes & TRANSACTIONAL != 0),
         is_control: attributes & CONTROL != 0,

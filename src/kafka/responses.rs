@@ -310,3 +310,18 @@ const TASKS: &[Field] = &[
     field("warmup_tasks", Structs(TASK_IDS)),
 ];
 const TASK_IDS: &[Field] = &[field("subtopology_id", Text), field("partitions", I32S)];
+
+pub const PRODUCE: &[Field] =
+    &[field("responses", Structs(&[TOPIC, field("partitions", Structs(PRODUCED))])), THROTTLE];
+const PRODUCED: &[Field] = &[
+    PARTITION,
+    ERROR,
+    field("base_offset", I64),
+    field("log_append_time_ms", I64),
+    field("log_start_offset", I64).since(5),
+    field("record_errors", Structs(&[field("batch_index", I32), MESSAGE])).since(8),
+    MESSAGE.since(8),
+];
+
+/// Also that of CreatePartitions.
+pub const CREATE_TOPICS: &[Field] = &[THROTTLE, field("topics", Structs(&[TOPIC, ERROR, MESSAGE]))];

@@ -19,7 +19,6 @@ pub struct BrokerReport {
     pub suspect: Option<Role>,
     pub recent_dips: usize,
     pub delay: Option<Histogram>,
-    pub recent_delay: Option<Duration>,
     pub metadata_lag: Option<u64>,
     /// Whether its view of the cluster is too old to believe.
     pub is_stale: bool,

@@ -39,6 +39,8 @@ collectors! {
     Quorum = "quorum", "the controller and its voters";
     Reassignments = "reassignments", "reassignments that began before the start";
     FencedBrokers = "fenced_brokers", "the list of fenced brokers";
+    Canary = "canary", "the delay in the brokers";
+    ProduceDelay = "produce_delay", "the delay before the broker";
 }
 
 impl Collector {

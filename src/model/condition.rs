@@ -66,6 +66,8 @@ conditions!(ClusterCondition {
     DiskFilling = "disk_filling", Warning;
     ReassignmentStuck = "reassignment_stuck", Warning;
     TransactionHanging = "transaction_hanging", Warning;
+    CanaryFailing = "canary_failing", Warning;
+    ProducerDelayed = "producer_delayed", Warning;
 });
 
 impl GroupCondition {

@@ -7,8 +7,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    BrokerId, BrokerReport, ClusterCondition, Collector, ControlReport, GroupReport, Labels, LogOffsets, Name, Outcome,
-    ReassignmentReport, Retention, Time, UncleanReport, Written,
+    BrokerId, BrokerReport, CanaryReport, ClusterCondition, Collector, ControlReport, GroupReport, Labels, LogOffsets,
+    Name, Outcome, ProduceDelayReport, ReassignmentReport, Retention, Time, UncleanReport, Written,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -16,6 +16,8 @@ pub struct Report {
     pub cluster: Name,
     pub labels: Labels,
     pub up: bool,
+    /// Whether it goes on from stored state.
+    pub has_history: bool,
     pub poll_interval: Duration,
     pub polls: u64,
     /// The last poll that the cluster answered.
@@ -27,6 +29,9 @@ pub struct Report {
     pub unanswering: Vec<BrokerId>,
     pub control: ControlReport,
     pub reassignments: Option<ReassignmentReport>,
+    pub canaries: BTreeMap<BrokerId, CanaryReport>,
+    /// By topic.
+    pub produce_delays: BTreeMap<Name, ProduceDelayReport>,
     pub unclean: UncleanReport,
     /// Renewed with each view of the cluster. Sorted by name, like the two lists below.
     pub topics: Arc<[TopicReport]>,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{BrokerId, Brokers, Collector, Offset, Outcome, Topology};
+use super::{Arrival, BrokerId, Brokers, CanaryTrip, Collector, Offset, Outcome, Topology};
 
 #[derive(Debug)]
 pub struct Vitals {
@@ -23,6 +23,9 @@ pub enum Reading {
     Reassignments(Vec<Reassignment>),
     /// Absent if it could not be read.
     Fenced(Option<Vec<BrokerId>>),
+    /// The brokers that lead one of the canary's partitions, and the trips that have ended.
+    Canary(Vec<BrokerId>, Vec<CanaryTrip>),
+    Arrival(Arrival),
 }
 
 #[derive(Clone, Copy, Debug)]

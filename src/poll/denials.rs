@@ -10,7 +10,7 @@ use crate::config::ClusterSettings;
 use crate::model::{Collector, Name, Outcome};
 
 /// Ten minutes by default.
-const RETRY_AFTER_POLLS: u32 = 60;
+pub const RETRY_AFTER_POLLS: u32 = 60;
 /// Stands for the cluster where the others are topics or groups.
 pub const CLUSTER: &str = "";
 

@@ -11,7 +11,7 @@ use kafka_protocol::messages::{MetadataRequest, MetadataResponse};
 use tokio::time::{Instant, timeout};
 
 use super::problem::Problem;
-use crate::config::{ClusterSettings, NameFilter};
+use crate::config::ClusterSettings;
 use crate::kafka::{Dialer, Link};
 use crate::model::{Address, Broker, Partition, Topic, Topology};
 
@@ -51,7 +51,7 @@ impl MetadataPoller {
             let result = result.map_err(|problem| problem.explain(address, &self.dialer, is_advertised));
             match result.and_then(|response| self.vet(&link, response).map_err(|cause| format!("{address}: {cause}"))) {
                 Ok(response) => {
-                    self.last = Arc::new(topology(&response, link.address(), &self.settings.topics, &self.last));
+                    self.last = Arc::new(topology(&response, link.address(), &self.settings, &self.last));
                     self.durations.rotate_right(1);
                     self.durations[0] = took;
                     self.source = Some(link);
@@ -107,7 +107,7 @@ async fn ask(mut link: Link) -> (Link, Result<MetadataResponse, Problem>, Durati
     (link, result, began.elapsed())
 }
 
-fn topology(response: &MetadataResponse, source: &Address, filter: &NameFilter, last: &Topology) -> Topology {
+fn topology(response: &MetadataResponse, source: &Address, settings: &ClusterSettings, last: &Topology) -> Topology {
     let mut brokers: Vec<_> = (response.brokers.iter())
         .filter_map(|broker| {
             let address = Address { host: broker.host.to_string(), port: broker.port.try_into().ok()? };
@@ -124,7 +124,7 @@ fn topology(response: &MetadataResponse, source: &Address, filter: &NameFilter, 
         if name == OFFSETS_TOPIC {
             coordinators = partitions(listed).iter().map(|partition| partition.leader).collect();
         }
-        if filter.admits(name) {
+        if settings.watches_topic(name) {
             topics.extend(topic(name, listed, last.topic(name)));
         }
     }

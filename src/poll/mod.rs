@@ -13,7 +13,7 @@ mod inquirer;
 mod log_dirs;
 mod members;
 mod metadata;
-mod offsets;
+pub mod offsets;
 mod old_commits;
 mod poller;
 mod prober;
@@ -27,11 +27,13 @@ mod tails;
 use std::sync::Arc;
 
 pub use controller::ControllerPoller;
+pub use denials::RETRY_AFTER_POLLS;
 pub use followers::FollowerPoller;
 pub use inquirer::Inquirer;
 pub use metadata::MetadataPoller;
 pub use poller::OffsetPoller;
 pub use prober::Prober;
+pub use problem::Problem;
 pub use surveyor::Surveyor;
 
 use crate::model::{Finding, Topology};

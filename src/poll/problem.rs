@@ -15,6 +15,8 @@ pub enum Problem {
     Refused { api: &'static str, error: ResponseError },
     #[error("{api} was denied: it needs the ACL {right}")]
     Denied { api: &'static str, right: String },
+    #[error("{0}")]
+    Other(String),
     #[error("no answer in time")]
     Late,
 }
@@ -22,6 +24,13 @@ pub enum Problem {
 impl Problem {
     pub fn check(api: &'static str, error_code: i16) -> Result<(), Self> {
         ResponseError::try_from_code(error_code).map_or(Ok(()), |error| Err(Self::Refused { api, error }))
+    }
+
+    /// The same for an answer about one topic, whose denial names the right that is missing.
+    pub fn check_topic(api: &'static str, error_code: i16, topic: &str) -> Result<(), Self> {
+        let mut answer = Partial::<()>::default();
+        answer.accepts(api, error_code, topic);
+        answer.problem.map_or(Ok(()), Err)
     }
 
     /// `place` names the broker.
@@ -49,6 +58,9 @@ impl Problem {
             (ResponseError::TopicAuthorizationFailed, "DescribeConfigs") => {
                 format!("DescribeConfigs on the topic {name}")
             }
+            (ResponseError::TopicAuthorizationFailed, "Produce") => format!("Write on the topic {name}"),
+            (ResponseError::TopicAuthorizationFailed, "CreateTopics") => format!("Create on the topic {name}"),
+            (ResponseError::TopicAuthorizationFailed, "CreatePartitions") => format!("Alter on the topic {name}"),
             (ResponseError::TopicAuthorizationFailed, "Fetch") => format!("Read on the topic {name}"),
             (ResponseError::TopicAuthorizationFailed, _) if api.contains("Group") => {
                 format!("Describe on every topic of the group {name}")

@@ -85,7 +85,13 @@ mod tests {
     use super::*;
 
     fn batch(next_offset: Offset, producer: i64, is_control: bool) -> BatchHeader {
-        BatchHeader { next_offset, max_timestamp: None, transaction: Some(producer), is_control, has_records: true }
+        BatchHeader {
+            next_offset,
+            transaction: Some(producer),
+            is_control,
+            has_records: true,
+            ..BatchHeader::default()
+        }
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::words::Seconds;
-use super::{Standing, Status, clusters, reasons};
+use super::{Standing, Status, clusters, median, reasons};
 use crate::model::{BrokerId, BrokerReport, ClusterCondition, Name, Report, Subject};
 
 #[derive(Debug, Serialize)]
@@ -29,6 +29,7 @@ pub struct BrokerView {
     pub leader_isr_shrinks: u64,
     /// The median of the last ten probes.
     pub request_delay_seconds: Option<f64>,
+    pub canary_end_to_end_seconds: Option<f64>,
     pub disks: Vec<DiskView>,
 }
 
@@ -90,7 +91,8 @@ impl BrokerView {
             follower_lag_offsets: broker.follower_lag,
             follower_isr_shrinks: broker.totals.follower_shrinks,
             leader_isr_shrinks: broker.totals.leader_shrinks,
-            request_delay_seconds: broker.recent_delay.map(|delay| delay.as_secs_f64()),
+            request_delay_seconds: median(broker.delay.as_ref().filter(|_| status.is_some_and(|status| status.up))),
+            canary_end_to_end_seconds: median(report.canaries.get(&broker.id).map(|canary| &canary.end_to_end)),
             disks: disks.collect(),
         }
     }

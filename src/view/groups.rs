@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::words::Seconds;
-use super::{Standing, Status, Verdict, contains, reasons};
+use super::{DelayView, Standing, Status, Verdict, contains, reasons};
 use crate::model::{
     GroupCondition, GroupReport, GroupVerdict, Labels, Name, Offset, Point, ProgressReport, Report, Time,
 };
@@ -48,6 +48,8 @@ pub struct ProgressView {
     pub time_to_loss_seconds: Option<Seconds>,
     pub deleted_offsets: u64,
     pub skipped_offsets: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub delay: Option<DelayView>,
     /// These two are empty unless one group was asked for.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub partitions: Vec<PartitionView>,
@@ -197,14 +199,14 @@ impl GroupView {
             topics: group
                 .topics
                 .iter()
-                .map(|progress| ProgressView::new(progress, in_detail.then_some(report)))
+                .map(|progress| ProgressView::new(progress, &group.name, in_detail.then_some(report)))
                 .collect(),
         }
     }
 }
 
 impl ProgressView {
-    fn new(progress: &ProgressReport, in_detail: Option<&Report>) -> Self {
+    fn new(progress: &ProgressReport, group: &Name, in_detail: Option<&Report>) -> Self {
         let logs = in_detail.and_then(|report| report.log(&progress.topic)).map_or(&[][..], |log| &log.partitions);
         let partitions =
             progress.partitions.iter().filter(|_| in_detail.is_some()).enumerate().map(|(partition, cursor)| {
@@ -237,6 +239,9 @@ impl ProgressView {
             retention_limit: forecast.map(|forecast| forecast.limit.name()),
             retention_headroom_seconds: forecast.map(|forecast| Seconds(forecast.headroom)),
             time_to_loss_seconds: forecast.and_then(|forecast| forecast.time_to_loss).map(Seconds),
+            delay: in_detail.and_then(|report| {
+                DelayView::new(&progress.topic, progress.lag_seconds.map(|wait| (wait, group)), report)
+            }),
             deleted_offsets,
             skipped_offsets,
             partitions: partitions.collect(),

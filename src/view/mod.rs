@@ -3,6 +3,7 @@
 
 mod brokers;
 mod clusters;
+mod delay;
 mod groups;
 mod reasons;
 mod topics;
@@ -11,10 +12,15 @@ mod words;
 
 pub use brokers::{BrokerView, brokers};
 pub use clusters::{ClusterView, clusters};
+pub use delay::DelayView;
 pub use groups::{GroupFilter, GroupView, PartitionView, ProgressView, groups};
 pub use topics::{TopicView, topics};
 pub use verdict::{Standing, Status, Verdict};
 pub use words::Figure;
+
+fn median(histogram: Option<&crate::model::Histogram>) -> Option<f64> {
+    Some(histogram?.median()?.as_secs_f64())
+}
 
 /// Whether `name` has `search` in it, in any letter case.
 fn contains(name: &str, search: Option<&str>) -> bool {

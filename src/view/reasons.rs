@@ -128,6 +128,13 @@ pub fn of_cluster(verdict: &ClusterVerdict, report: &Report) -> String {
                 part(left, |bytes| format!(", with {} left", bytes.as_size()))
             )
         }
+        (ProducerDelayed, Subject::Topic(topic)) => {
+            let delay = report.produce_delays.get(topic).and_then(|probe| probe.delay.median());
+            format!(
+                "Records of {topic} wait {}before they reach the broker. Look at the producer's linger.ms.",
+                part(delay, |delay| delay.as_delay() + " ")
+            )
+        }
         (_, Subject::Topic(topic)) => {
             let open = report.log(topic).and_then(|log| log.open_transaction);
             format!(
@@ -171,6 +178,7 @@ pub fn of_broker(condition: ClusterCondition, broker: &BrokerReport) -> String {
         }
         IsrFlapping if is_leader => format!("Broker {id} keeps dropping its followers: {} dips.", broker.recent_dips),
         IsrFlapping => format!("Broker {id} keeps falling out of sync: {} dips.", broker.recent_dips),
+        CanaryFailing => format!("The canary cannot write through broker {id}, or read back."),
         BrokerSlow => format!("Requests wait in the queue of broker {id}."),
         BrokerMetadataStuck => format!("Broker {id} no longer follows the controller, and gives clients an old view."),
         LogDirOffline => {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::contains;
-use crate::model::{Name, Report};
+use super::{DelayView, contains};
+use crate::model::{GroupCondition, Name, Report};
 
 #[derive(Debug, Serialize)]
 pub struct TopicView {
@@ -20,6 +20,8 @@ pub struct TopicView {
     pub retention_seconds: Option<u64>,
     pub retention_bytes: Option<u64>,
     pub open_transaction_seconds: Option<u64>,
+    /// For the topics under `produce_delay`.
+    pub delay: Option<DelayView>,
 }
 
 /// Worst first.
@@ -35,6 +37,10 @@ pub fn topics(reports: &[Arc<Report>], search: Option<&str>) -> Vec<TopicView> {
                 offline_partitions: topic.offline,
                 under_min_isr_partitions: topic.under_min_isr,
                 under_replicated_partitions: topic.under_replicated,
+                delay: report
+                    .produce_delays
+                    .get(&topic.name)
+                    .and_then(|_| DelayView::new(&topic.name, slowest_reader(&topic.name, report), report)),
                 size_bytes: log.and_then(|log| log.bytes),
                 retention_seconds: retention.time.map(|time| time.as_secs()),
                 retention_bytes: retention.bytes,
@@ -47,4 +53,13 @@ pub fn topics(reports: &[Arc<Report>], search: Option<&str>) -> Vec<TopicView> {
         Reverse((view.offline_partitions, view.under_min_isr_partitions.unwrap_or(0), view.under_replicated_partitions))
     });
     views
+}
+
+fn slowest_reader<'a>(topic: &Name, report: &'a Report) -> Option<(f64, &'a Name)> {
+    let waits = report.groups.iter().filter_map(|group| {
+        let progress = group.topics.iter().find(|progress| progress.topic == *topic)?;
+        let is_dormant = progress.verdicts.iter().any(|verdict| verdict.condition == GroupCondition::Dormant);
+        Some((progress.lag_seconds.filter(|_| !is_dormant)?, &group.name))
+    });
+    waits.max_by(|a, b| a.0.total_cmp(&b.0))
 }

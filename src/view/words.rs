@@ -49,10 +49,19 @@ pub trait Figure {
         }
     }
 
+    /// `4 ms`, `2.0 s`.
+    fn as_delay(&self) -> String {
+        match self.figure() {
+            Some(seconds) if seconds.abs() < 1.0 => format!("{:.0} ms", seconds * 1000.0),
+            Some(seconds) if seconds < 60.0 => format!("{seconds:.1} s"),
+            _ => self.as_time(),
+        }
+    }
+
     fn as_rate(&self) -> String {
         match self.figure() {
             None => UNKNOWN.into(),
-            Some(rate) if rate > 0.0 && rate < 10.0 => format!("{rate:.1}/s"),
+            Some(rate) if rate > 0.0 && rate < 9.95 => format!("{rate:.1}/s"),
             Some(_) => format!("{}/s", self.as_count()),
         }
     }

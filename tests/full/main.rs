@@ -1,5 +1,6 @@
 //! Long scenarios on real Kafka, each on a cluster of its own. `scripts/test --full` runs them.
 
+mod canary;
 mod crashes;
 mod elections;
 mod frozen;
@@ -8,6 +9,7 @@ mod logins;
 mod managed;
 mod overtaken;
 mod page;
+mod producer_delay;
 mod replication;
 mod rights;
 mod secured;
@@ -18,6 +20,7 @@ mod vitals;
 use std::path::Path;
 
 use anyhow::Result;
+use lagwatch_lab::metrics::Selector;
 use lagwatch_lab::{Kafka, Metrics, Watcher};
 
 fn binary() -> &'static Path {
@@ -38,4 +41,11 @@ fn conditions(metrics: &Metrics) -> Vec<String> {
     let mut held: Vec<_> = held.filter(|held| !held.starts_with("disk_filling")).collect();
     held.sort();
     held
+}
+
+/// The mean of a histogram, once it has this many samples.
+fn mean(metrics: &Metrics, name: &str, labels: Selector<'_>, samples: f64) -> Result<f64> {
+    let count = metrics.value(&format!("{name}_count"), labels)?;
+    anyhow::ensure!(count >= samples, "{name}{labels:?} has only {count} samples");
+    Ok(metrics.value(&format!("{name}_sum"), labels)? / count)
 }

@@ -19,8 +19,10 @@ const GRANTS: [(&str, &[&str]); 5] = [
 #[test]
 fn what_is_denied_is_visible_costs_only_itself_and_is_not_asked_again() -> Result<()> {
     for (grant, lacking) in GRANTS {
-        let users =
-            USERS.iter().filter(|user| !lacking.contains(user)).map(|user| format!(" --allow-principal User:{user}"));
+        let users = USERS[2..]
+            .iter()
+            .filter(|user| !lacking.contains(user))
+            .map(|user| format!(" --allow-principal User:{user}"));
         LAB.kafka
             .tool("AclCommand", &Vec::from_iter(format!("--add {grant}{}", users.collect::<String>()).split(' ')))?;
     }
@@ -31,7 +33,7 @@ fn what_is_denied_is_visible_costs_only_itself_and_is_not_asked_again() -> Resul
         ("no_groups", &["groups"], "Describe on the group"),
         ("no_cluster", &["log_dirs", "quorum", "reassignments"], "Describe on the cluster"),
         ("no_configs", &["topic_configs"], "DescribeConfigs on the topic"),
-        ("no_read", &["markers"], "Read on the topic orders"),
+        ("no_read", &["markers"], "Read on the topic"),
     ];
     let keys = |user| format!("sasl: {{mechanism: plain, username: {user}, password: '{PASSWORD}'}}");
     let denials = |user| LAB.kafka.log(1).matches(&format!("Principal = User:{user} is Denied")).count();

@@ -21,6 +21,6 @@ pub fn play(stage: &mut Stage) -> Result<()> {
     }
     stage.say("It was brokers 2 and 3 that left the ISR each time.");
     stage.expect_alert("KafkaIsrFlapping", &[("broker", "1")], &["Recent dips: 3", "As a leader"], |metrics| {
-        Ok(format!("Broker 1 has {} dips.", metrics.value("broker_isr_recent_dips", &[("broker", "1")])?))
+        Ok(format!("Broker 1 has {} dips.", metrics.sum("broker_isr_recent_dips", &[("broker", "1")])))
     })
 }

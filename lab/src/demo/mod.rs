@@ -6,6 +6,7 @@ mod overtaken;
 mod stage;
 mod stalled;
 mod stopped_broker;
+mod two_seconds;
 
 use std::path::PathBuf;
 
@@ -20,6 +21,7 @@ const INCIDENTS: &[(&str, Incident)] = &[
     ("Falling behind", falling_behind::play),
     ("A stalled member", stalled::play),
     ("Overtaken", overtaken::play),
+    ("Two seconds", two_seconds::play),
     ("A stopped broker", stopped_broker::play),
     ("Flapping ISR", flapping_isr::play),
 ];

@@ -12,7 +12,7 @@ use lagwatch_lab::monitoring::dashboards;
 use lagwatch_lab::workload::{ConsumerSpec, Records, Topic};
 use lagwatch_lab::{Client, Kafka, Metrics, Monitoring, Spec, Watcher, http, wait};
 
-const HEALTHY_GROUPS: [&str; 2] = ["analytics", "search"];
+const HEALTHY_GROUPS: [&str; 3] = ["analytics", "search", "telemetry"];
 const PATIENCE: Duration = Duration::from_mins(4);
 const PROGRESS_EVERY: Duration = Duration::from_secs(8);
 
@@ -23,6 +23,7 @@ pub struct Stage {
     monitoring: Monitoring,
     pub watcher: Watcher,
     pub kafka: Kafka,
+    pub operations: Kafka,
     began: Instant,
     alerts_printed: usize,
 }
@@ -30,14 +31,13 @@ pub struct Stage {
 impl Stage {
     pub fn set(lagwatch: &Path) -> Result<Self> {
         let began = Instant::now();
-        println!("Starting Apache Kafka: three brokers and a controller. This takes about half a minute.");
+        println!("Starting Apache Kafka: a cluster of three brokers, and one of one. This takes about half a minute.");
         let kafka = Kafka::start(Spec::default().proxied())?;
+        let operations = Kafka::start(Spec::default().brokers(1))?;
         println!("Starting lagwatch, Prometheus and Alertmanager.");
-        let config = format!(
-            "clusters: [{{name: demo, bootstrap: '{}'}}]\n{}",
-            kafka.bootstrap(),
-            include_str!("lagwatch.yaml")
-        );
+        let config = include_str!("lagwatch.yaml")
+            .replace("BUSINESS", &kafka.bootstrap())
+            .replace("OPERATIONS", &operations.bootstrap());
         let watcher = Watcher::start(lagwatch, Some(&config), &[])?;
         let monitoring = Monitoring::start(&[watcher.address()])?;
         println!("  Kafka         {}", kafka.bootstrap());
@@ -45,7 +45,8 @@ impl Stage {
         println!("  Prometheus    http://{}/", monitoring.prometheus);
         println!("  Alertmanager  http://{}/", monitoring.alertmanager);
         let client = kafka.client()?;
-        let mut stage = Self { clients: Vec::new(), client, monitoring, watcher, kafka, began, alerts_printed: 0 };
+        let mut stage =
+            Self { clients: Vec::new(), client, monitoring, watcher, kafka, operations, began, alerts_printed: 0 };
         stage.start_healthy_traffic()?;
         Ok(stage)
     }
@@ -67,7 +68,7 @@ impl Stage {
         self.clients.push(Box::new(client));
     }
 
-    /// Waits for Alertmanager to page on-call with this alert, whose text must have each of `figures`. Meanwhile prints other alerts, and `progress` now and then.
+    /// Waits for Alertmanager to deliver this alert to its owner, whose text must have each of `figures`. Meanwhile prints other alerts, and `progress` now and then.
     pub fn expect_alert(
         &mut self,
         name: &str,
@@ -85,8 +86,9 @@ impl Stage {
             }
             delivered.context("it has not been delivered")
         })?;
+        let hours = if name == "KafkaProducerDelayed" { "working-hours" } else { "on-call" };
         let owner = if alert.label("team") == "billing" { "billing" } else { "platform" };
-        ensure!(alert.receiver == format!("{owner}-on-call"), "it went to the wrong people: {alert:?}");
+        ensure!(alert.receiver == format!("{owner}-{hours}"), "it went to the wrong people: {alert:?}");
         ensure!(
             figures.iter().all(|figure| alert.description().contains(figure)),
             "it lacks one of {figures:?}: {alert:?}"
@@ -117,7 +119,7 @@ impl Stage {
     }
 
     fn start_healthy_traffic(&mut self) -> Result<()> {
-        let [classic, modern] = HEALTHY_GROUPS;
+        let [classic, modern, _] = HEALTHY_GROUPS;
         self.client.create_topic(Topic::new("clicks", 3).replicas(3).set("retention.bytes", "1000000000"))?;
         self.keep(self.client.spawn_producer(Records::to("clicks", 0..3), 50)?);
         self.keep(self.client.spawn_consumer(ConsumerSpec::new(classic, "clicks"), 1000)?);

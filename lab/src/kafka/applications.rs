@@ -1,4 +1,4 @@
-//! The kinds of group member that only Kafka's Java code can be. Each runs until it is dropped.
+//! Clients from Kafka's own Java code. Each runs until it is dropped.
 
 use std::process::Command;
 
@@ -11,6 +11,13 @@ impl Kafka {
     pub fn spawn_share_consumer(&self, group: &str, topic: &str) -> Result<Process> {
         let mut command = self.java("org.apache.kafka.tools.consumer.ConsoleShareConsumer", "warn");
         self.spawn(group, command.args(["--bootstrap-server", &self.bootstrap(), "--group", group, "--topic", topic]))
+    }
+
+    /// Twenty records a second. Each setting is `KEY=VALUE`.
+    pub fn spawn_java_producer(&self, topic: &str, settings: &[&str]) -> Result<Process> {
+        let mut command = self.java("org.apache.kafka.tools.ProducerPerformance", "warn");
+        command.args(["--topic", topic, "--num-records", "100000", "--record-size", "50", "--throughput", "20"]);
+        self.spawn(topic, command.args(["--bootstrap-server", &self.bootstrap(), "--command-property"]).args(settings))
     }
 
     pub fn spawn_streams(&self, group: &str, topic: &str) -> Result<Process> {

@@ -12,7 +12,8 @@ use crate::{Kafka, Spec, ports};
 /// Of every user, with characters that JAAS, SCRAM and properties files each treat specially.
 pub const PASSWORD: &str = "p=a,s;s hunter2";
 /// For PLAIN. `watch` has every right and every mechanism, and the others have none until they are granted.
-pub const USERS: [&str; 7] = ["watch", "all", "no_topics", "no_groups", "no_cluster", "no_configs", "no_read"];
+pub const USERS: [&str; 8] =
+    ["watch", "canary", "all", "no_topics", "no_groups", "no_cluster", "no_configs", "no_read"];
 
 /// Each name, its protocol, and the broker's certificate there.
 const LISTENERS: [(&str, &str, &str); 10] = [

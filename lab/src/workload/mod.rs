@@ -34,6 +34,12 @@ impl Client {
         Ok(Self { admin: config.create()?, config })
     }
 
+    /// The same client, with this librdkafka setting for the producers and consumers that it makes.
+    pub fn set(mut self, key: &str, value: &str) -> Self {
+        self.config.set(key, value);
+        self
+    }
+
     /// The settings that reach this cluster, for a client that this module does not offer.
     pub fn config(&self) -> ClientConfig {
         self.config.clone()

@@ -20,20 +20,27 @@ pub struct Records {
     topic: String,
     partitions: Range<i32>,
     payload: Vec<u8>,
+    clock_error: Option<i64>,
 }
 
 impl Records {
     /// Spread evenly over these partitions.
     pub fn to(topic: &str, partitions: Range<i32>) -> Self {
-        Self { topic: topic.to_owned(), partitions, payload: vec![0; 16] }
+        Self { topic: topic.to_owned(), partitions, payload: vec![0; 16], clock_error: None }
     }
 
     pub fn of_size(self, bytes: usize) -> Self {
         Self { payload: vec![0; bytes], ..self }
     }
 
+    /// Stamped by a clock that is this many seconds ahead.
+    pub fn with_clock_error(self, seconds: i64) -> Self {
+        Self { clock_error: Some(seconds), ..self }
+    }
+
     fn record(&self, partition: i32) -> BaseRecord<'_, (), [u8]> {
-        BaseRecord::to(&self.topic).partition(partition).payload(&self.payload[..])
+        let timestamp = self.clock_error.map(|ahead| seconds_ago(-ahead));
+        BaseRecord { timestamp, ..BaseRecord::to(&self.topic).partition(partition).payload(&self.payload[..]) }
     }
 }
 

@@ -6,6 +6,7 @@ mod control;
 mod delays;
 mod disks;
 mod moves;
+mod producers;
 mod roster;
 mod suspects;
 mod unclean;
@@ -22,6 +23,7 @@ use self::control::Control;
 use self::delays::Delays;
 use self::disks::Disks;
 use self::moves::Moves;
+use self::producers::Producers;
 use self::roster::Roster;
 use self::suspects::{Charge, Suspects};
 use self::unclean::Unclean;
@@ -29,8 +31,8 @@ use super::context::Context;
 use super::latch::Latches;
 use super::logs::Logs;
 use crate::model::{
-    BrokerId, BrokerReport, ClusterCondition, ClusterVerdict, Detail, LogReport, Reading, Reassignment, Report,
-    Subject, Survey, Time, Topology, UncleanElection, Written,
+    BrokerId, BrokerReport, CanaryReport, CanaryTrip, ClusterCondition, ClusterVerdict, Detail, LogReport, Name,
+    Reading, Reassignment, Report, Subject, Survey, Time, Topology, UncleanElection, Written,
 };
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -54,6 +56,10 @@ pub struct Cluster {
     delays: Delays,
     #[serde(skip)]
     control: Control,
+    #[serde(skip)]
+    canaries: BTreeMap<BrokerId, CanaryReport>,
+    #[serde(skip)]
+    producers: BTreeMap<Name, Producers>,
 }
 
 impl Cluster {
@@ -82,7 +88,7 @@ impl Cluster {
 
     pub fn handle_logs(&mut self, logs: &[LogReport], by_leader: BTreeMap<BrokerId, Written>, context: &Context<'_>) {
         by_leader.into_iter().for_each(|(leader, written)| self.roster.totals(leader).written.add(written));
-        self.judge_transactions(logs, context);
+        self.judge_topics(logs, context);
     }
 
     pub fn handle_survey(&mut self, survey: &Survey, context: &Context<'_>) {
@@ -101,6 +107,8 @@ impl Cluster {
             }
             Reading::FollowerLag(lags) => self.follower_lag = lags,
             Reading::Quorum(answer) => self.control.record_quorum(answer, context.now),
+            Reading::Arrival(arrival) => self.producers.entry(arrival.topic.clone()).or_default().record(&arrival),
+            Reading::Canary(leaders, trips) => self.count_trips(&leaders, trips),
             Reading::Fenced(brokers) => self.control.fenced = brokers,
             Reading::Reassignments(listed) => {
                 for Reassignment { topic, partition, adding } in listed {
@@ -133,6 +141,9 @@ impl Cluster {
         report.topics = census.map(|census| census.topics.clone()).unwrap_or_default();
         report.control = census.map(|_| self.control.report(&self.views.baseline)).unwrap_or_default();
         report.reassignments = census.map(|_| self.moves.report());
+        report.canaries.clone_from(&self.canaries);
+        report.produce_delays =
+            self.producers.iter().map(|(topic, producers)| (topic.clone(), producers.report.clone())).collect();
         report.unclean = self.unclean.report();
         let verdicts = self.latches.verdicts();
         report.verdicts = verdicts
@@ -144,6 +155,22 @@ impl Cluster {
             .collect();
     }
 
+    fn count_trips(&mut self, leaders: &[BrokerId], trips: Vec<CanaryTrip>) {
+        leaders.iter().for_each(|&broker| _ = self.canaries.entry(broker).or_default());
+        for trip in trips {
+            let canary = self.canaries.entry(trip.broker).or_default();
+            trip.acknowledged_after.inspect(|&time| canary.produce.record(time));
+            trip.read_after.inspect(|&time| canary.end_to_end.record(time));
+            canary.is_failing = trip.read_after.is_none();
+            canary.failures += u64::from(canary.is_failing);
+            trip.lost.into_iter().for_each(|broker| self.canaries.entry(broker).or_default().lost += 1);
+        }
+        for (_, canary) in self.canaries.iter_mut().filter(|(broker, _)| !leaders.contains(broker)) {
+            canary.is_failing = false;
+            canary.end_to_end.recent.clear();
+        }
+    }
+
     fn complete(&self, broker: BrokerReport) -> BrokerReport {
         let (id, charge) = (broker.id, self.charges.get(&broker.id));
         let is_flapping = self.latches.holds(&(ClusterCondition::IsrFlapping, Subject::Broker(id)));
@@ -153,8 +180,7 @@ impl Cluster {
             follower_lag: live.and_then(|status| lag(status.out_of_sync_replicas)),
             suspect: charge.filter(|charge| charge.is_current || is_flapping).map(|charge| charge.role),
             recent_dips: charge.map_or(0, |charge| charge.dips),
-            delay: self.delays.histogram(id),
-            recent_delay: live.and(self.delays.median(id)),
+            delay: self.delays.brokers.get(&id).cloned(),
             metadata_lag: broker.status.and(self.control.metadata_lag(id)),
             is_stale: self.control.is_stale(id),
             disks: live.and(self.disks.of(id)).unwrap_or_default().to_vec(),

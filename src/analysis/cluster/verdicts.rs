@@ -28,10 +28,24 @@ impl Cluster {
         self.latches.retain(|(_, subject)| !matches!(subject, Subject::Broker(id) if !census.brokers.contains_key(id)));
     }
 
-    pub(super) fn judge_transactions(&mut self, logs: &[LogReport], context: &Context<'_>) {
+    pub(super) fn judge_topics(&mut self, logs: &[LogReport], context: &Context<'_>) {
         for log in logs {
             let hanging = log.open_transaction.map(|open| open >= context.settings.cluster_policy.transaction_hanging);
             self.observe(TransactionHanging, Subject::Topic(log.topic.clone()), hanging, context);
+            let (policy, is_probed) = (
+                &context.settings.cluster_policy,
+                context.settings.produce_delay.iter().any(|probe| probe.topics.contains(&log.topic)),
+            );
+            let delayed = self
+                .producers
+                .get_mut(&log.topic)
+                .map(|producers| producers.is_delayed(policy.producer_delayed, context.now));
+            self.observe(
+                ProducerDelayed,
+                Subject::Topic(log.topic.clone()),
+                delayed.unwrap_or((!is_probed).then_some(false)),
+                context,
+            );
         }
         let exists = |name: &Name| logs.binary_search_by(|log| log.topic.cmp(name)).is_ok();
         self.latches.retain(|(_, subject)| !matches!(subject, Subject::Topic(name) if !exists(name)));
@@ -51,6 +65,7 @@ impl Cluster {
             ClusterUnreachable | PartitionsOffline | PartitionsUnderMinIsr | LogDirOffline | QuorumLeaderless => {
                 policy.hold_critical
             }
+            CanaryFailing => policy.canary_failing,
             _ => policy.hold,
         };
         self.latches.observe((condition, subject), present, hold, context.now);
@@ -65,6 +80,13 @@ impl Cluster {
             (IsrFlapping, Some(charge.is_some_and(|charge| charge.dips >= policy.flapping.dips))),
             (BrokerSlow, if status.up { self.delays.is_slow(id, policy.broker_slow, was_slow) } else { Some(false) }),
             (BrokerMetadataStuck, Some(self.control.is_stale(id))),
+            (
+                CanaryFailing,
+                self.canaries
+                    .get(&id)
+                    .map(|canary| canary.is_failing)
+                    .or((context.settings.canary.is_none() || !status.up).then_some(false)),
+            ),
             (LogDirOffline, self.disks.has_offline(id)),
             (DiskFilling, self.disks.is_filling(id, policy.disk_filling)),
         ];

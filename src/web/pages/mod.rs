@@ -16,7 +16,7 @@ use super::reply::{self, Reply};
 use crate::assets;
 use crate::model::{Detail, Time};
 use crate::store::Entry;
-use crate::view::{self, BrokerView, ClusterView, Figure, GroupView, Status};
+use crate::view::{self, BrokerView, ClusterView, Figure, GroupView, Status, TopicView};
 
 const ROWS: usize = 100;
 const EVENTS_BESIDE: usize = 10;
@@ -49,6 +49,7 @@ struct Overview {
     is_any_up: bool,
     brokers: Vec<BrokerView>,
     groups: Vec<GroupView>,
+    probed: Vec<TopicView>,
     total: usize,
     offset: usize,
 }
@@ -143,11 +144,13 @@ fn overview(site: &Site, query: Query, frame: Frame) -> Result<Reply, Refusal> {
     }
     let groups = view::groups(&reports, &filter, frame.now);
     let (total, groups) = (groups.len(), groups.skip(offset).take(ROWS).map(|view| view()).collect());
+    let mut probed = view::topics(&reports, filter.search.as_deref());
+    probed.retain(|topic| topic.delay.is_some());
     let is_any_up = reports.iter().any(|report| report.up);
     let (clusters, has_several_clusters) = (view::clusters(&reports, frame.now), site.reports().len() > 1);
     Ok(render(
         StatusCode::OK,
-        &Overview { frame, query, clusters, has_several_clusters, is_any_up, brokers, groups, total, offset },
+        &Overview { frame, query, clusters, has_several_clusters, is_any_up, brokers, groups, probed, total, offset },
     ))
 }
 
