@@ -9,8 +9,10 @@ pub mod ports;
 pub mod process;
 pub mod proxy;
 pub mod security;
+pub mod simulated;
 pub mod wait;
 pub mod watcher;
+pub mod wire;
 pub mod workload;
 
 pub use kafka::{Kafka, Spec};

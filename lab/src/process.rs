@@ -52,6 +52,12 @@ impl Process {
         Ok(prlimit(Some(Pid::from_child(&self.child)), Resource::Fsize, limit).map(drop)?)
     }
 
+    /// Allocations beyond this many bytes in all then fail.
+    pub fn cap_memory(&self, bytes: u64) -> Result<()> {
+        let limit = Rlimit { current: Some(bytes), maximum: None };
+        Ok(prlimit(Some(Pid::from_child(&self.child)), Resource::Data, limit).map(drop)?)
+    }
+
     pub fn exit_status(&mut self) -> Result<Option<ExitStatus>> {
         Ok(self.child.try_wait()?)
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::cluster::Cluster;
 use super::context::{Context, Outbox};
@@ -96,6 +97,13 @@ impl Tracker {
 
     pub fn report(&self) -> &Report {
         &self.report
+    }
+
+    /// For the time spent on a poll's findings, which it cannot measure itself.
+    pub fn prolong_poll(&mut self, spent: Duration) {
+        if let Some(poll) = self.report.last_poll.as_mut().filter(|_| self.report.up) {
+            poll.duration += spent;
+        }
     }
 
     pub fn take_events(&mut self) -> Vec<Event> {

@@ -1,6 +1,7 @@
 //! One cluster's thread of analysis: findings in; events, checkpoints, reports and questions out.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use tokio::sync::mpsc;
 
@@ -40,9 +41,13 @@ impl Analyst {
             {
                 self.change_cluster(topology.cluster_id.clone());
             }
+            let (began, is_poll) = (Instant::now(), matches!(finding, Finding::Offsets(_)));
             self.tracker.handle(finding, Time::now());
             // First, so that nothing is shown which a crash could take back.
             self.commit();
+            if is_poll {
+                self.tracker.prolong_poll(began.elapsed());
+            }
             let report = self.tracker.report();
             collectors.follow(report);
             // After a reload, the last report of the old settings says more than one without a poll.

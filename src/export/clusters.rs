@@ -15,7 +15,7 @@ pub const FAMILIES: &[Family] = &[
     ),
     family(
         "poll_duration_seconds",
-        "How long that poll took.",
+        "How long that poll took, from its first request until its findings were stored.",
         Cluster(|scrape, text| text.sample(scrape.report.last_poll.map(|poll| poll.duration))),
     ),
     family(

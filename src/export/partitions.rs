@@ -14,12 +14,12 @@ pub const FAMILIES: &[Family] = &[
     family(
         "group_partition_committed_offset",
         "The group's commit.",
-        Cursor(|cursor, text| text.sample(cursor.commit)),
+        Cursor(|cursor, text| text.sample(cursor.commit())),
     ),
     family(
         "group_partition_lag_offsets",
         "The backlog that can still be read.",
-        Cursor(|cursor, text| text.sample(cursor.lag)),
+        Cursor(|cursor, text| text.sample(cursor.lag())),
     ),
     family(
         "group_partition_lag_seconds",

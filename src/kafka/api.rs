@@ -4,6 +4,7 @@ use bytes::Bytes;
 use kafka_protocol::messages;
 use kafka_protocol::protocol::{Decodable, Encodable, HeaderVersion, Request, VersionRange};
 
+use super::frame::{Decoder, decode_any_version};
 use super::responses;
 use super::shape::Field;
 
@@ -47,6 +48,8 @@ macro_rules! apis {
                 Self::Answer::decode(&mut body, version).map_err(|error| error.to_string())
             }
         })*
+
+        pub(super) const DECODERS: &[Decoder] = &[$(decode_any_version::<messages::$request>),*];
 
         #[cfg(test)]
         pub(super) fn every_api() -> Vec<super::tests::Codec> {

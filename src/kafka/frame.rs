@@ -8,8 +8,9 @@ use kafka_protocol::messages::{ApiKey, RequestHeader};
 use kafka_protocol::protocol::{Encodable, StrBytes};
 use tokio::io::{AsyncRead, AsyncReadExt};
 
+use super::api::DECODERS;
 use super::shape::{Flaw, Walk};
-use super::{Api, Error};
+use super::{Api, DescribeShareGroupOffsets, Error, StreamsGroupDescribe};
 
 pub const CLIENT_NAME: &str = env!("CARGO_PKG_NAME");
 const FRAME_LIMIT: u32 = 256 << 20;
@@ -51,6 +52,7 @@ pub async fn read(stream: &mut (impl AsyncRead + Unpin), api: &'static str) -> R
     // The length is only a claim, so the buffer grows with what arrives.
     let mut frame = Vec::with_capacity(FIRST_BUFFER.min(size as usize));
     let received = stream.take(size.into()).read_to_end(&mut frame).await.map_err(|cause| Error::io(api, cause))?;
+    frame.shrink_to_fit();
     if received < size as usize { Err(Error::Closed { api }) } else { Ok(frame.into()) }
 }
 
@@ -72,9 +74,21 @@ pub fn decode<R: Api>(frame: Bytes, mut version: i16, sent: i32) -> Result<(R::A
         version = 0;
     }
     let mut walk = Walk::new(&body, version, is_flexible::<R>(version));
-    walk.fields(R::SHAPE).map_err(flawed)?;
+    walk.fields(R::SHAPE).and_then(|()| walk.check_memory()).map_err(flawed)?;
     let throttle = Duration::from_millis(walk.throttle_ms.try_into().unwrap_or(0));
     Ok((R::read(body, version).map_err(failed)?, throttle))
+}
+
+/// Takes a frame whose correlation id is 0, and a number that picks the version.
+pub type Decoder = fn(Bytes, u8) -> Result<(), Error>;
+
+/// One for each response, for the fuzzer.
+pub fn decoders() -> Vec<Decoder> {
+    [DECODERS, &[decode_any_version::<StreamsGroupDescribe>, decode_any_version::<DescribeShareGroupOffsets>]].concat()
+}
+
+pub fn decode_any_version<R: Api>(frame: Bytes, choice: u8) -> Result<(), Error> {
+    decode::<R>(frame, R::SPOKEN.min + i16::from(choice) % (R::SPOKEN.max - R::SPOKEN.min + 1), 0).map(drop)
 }
 
 /// The request's header tells, where the response's does not: that of ApiVersions never changes.

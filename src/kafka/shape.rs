@@ -7,6 +7,7 @@ use bytes::{Buf, TryGetError};
 
 /// What one decoded response may occupy besides its frame. Metadata for 2 million partitions takes about half.
 const MEMORY_LIMIT: usize = 768 << 20;
+const WORTH_A_TRIAL: usize = 32 << 20;
 /// An unknown tag is kept in a B-tree, and may take a node of its own.
 const UNKNOWN_TAG_FOOTPRINT: usize = 416;
 const ALLOCATION_OVERHEAD: usize = 24;
@@ -83,6 +84,8 @@ pub enum Flaw {
     BadLength { field: &'static str, declared: i64, left: usize },
     #[error("decoding {field} would take it past the limit of {} MiB of memory", MEMORY_LIMIT >> 20)]
     TooManyElements { field: &'static str },
+    #[error("decoding it would take {mebibytes} MiB of memory, which the system refuses")]
+    OutOfMemory { mebibytes: usize },
 }
 
 pub struct Walk<'a> {
@@ -119,6 +122,15 @@ impl<'a> Walk<'a> {
             }
         }
         if self.flexible { self.tags(fields) } else { Ok(()) }
+    }
+
+    /// Asks for the memory that decoding will take, since a refusal in the decoders would abort the process.
+    pub fn check_memory(&self) -> Result<(), Flaw> {
+        let (needed, mut trial) = (MEMORY_LIMIT - self.memory_left, Vec::<u8>::new());
+        let is_refused = needed > WORTH_A_TRIAL && trial.try_reserve_exact(needed).is_err();
+        // An allocation that is never used may be left out.
+        std::hint::black_box(trial);
+        if is_refused { Err(Flaw::OutOfMemory { mebibytes: needed >> 20 }) } else { Ok(()) }
     }
 
     pub fn tags(&mut self, fields: &[Field]) -> Result<(), Flaw> {

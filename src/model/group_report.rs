@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use nonmax::{NonMaxI64, NonMaxU64};
 use serde::{Deserialize, Serialize};
 
 use super::{GroupCondition, GroupState, Labels, MemberIdentity, Name, Offset, Time};
@@ -62,9 +63,13 @@ pub struct ProgressReport {
     pub verdicts: Vec<GroupVerdict>,
     /// By partition.
     pub partitions: Vec<CursorReport>,
+    /// By partition, or empty if none has one. Shared from report to report until a rebalance.
+    pub owners: Owners,
     /// Oldest first.
     pub history: Arc<[Point]>,
 }
+
+pub type Owners = Arc<[Option<Arc<MemberIdentity>>]>;
 
 /// One moment of a group on a topic, for a chart. What was unknown is NaN, and rates are since the point before.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -141,13 +146,33 @@ impl ResetKind {
     }
 }
 
-/// How one group is doing on one partition.
-#[derive(Clone, Debug, Default)]
+/// How one group is doing on one partition. There can be millions, so an absent number takes no room of its own.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct CursorReport {
-    pub commit: Option<Offset>,
-    pub lag: Option<u64>,
+    commit: Option<NonMaxI64>,
+    lag: Option<NonMaxU64>,
     pub lag_seconds: Option<f32>,
-    pub owner: Option<Arc<MemberIdentity>>,
+}
+
+impl CursorReport {
+    pub fn new(commit: Option<Offset>, lag: Option<u64>, lag_seconds: Option<f32>) -> Self {
+        let commit = commit.map(|commit| NonMaxI64::new(commit).unwrap_or(NonMaxI64::MAX));
+        Self { commit, lag: lag.and_then(NonMaxU64::new), lag_seconds }
+    }
+
+    pub fn commit(&self) -> Option<Offset> {
+        self.commit.map(Into::into)
+    }
+
+    pub fn lag(&self) -> Option<u64> {
+        self.lag.map(Into::into)
+    }
+}
+
+impl ProgressReport {
+    pub fn owner(&self, partition: usize) -> Option<&Arc<MemberIdentity>> {
+        self.owners.get(partition)?.as_ref()
+    }
 }
 
 impl GroupReport {

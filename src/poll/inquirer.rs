@@ -11,8 +11,10 @@ use crate::config::ClusterSettings;
 use crate::kafka::Dialer;
 use crate::model::{Answers, Collector, Questions};
 
-/// At most 200 lookups a second on a broker, and at most a fifth of one handler thread.
-const PAUSE_PER_LOOKUP: Duration = Duration::from_millis(5);
+/// At most 1,000 lookups a second on a broker, and at most a fifth of one handler thread.
+const PAUSE_PER_LOOKUP: Duration = Duration::from_millis(1);
+/// A tail also sends its bytes.
+const LOOKUPS_PER_TAIL: usize = 3;
 const REST_FACTOR: u32 = 4;
 
 pub struct Inquirer {
@@ -33,8 +35,8 @@ impl Inquirer {
         self.crew.follow(&questions.topology);
         let mut answers = Answers { topology: questions.topology.clone(), ..Answers::default() };
         self.read_epochs(&questions, &mut answers).await;
-        let busiest =
-            self.read_tails(&questions, &mut answers).await + self.read_stamps(&questions, &mut answers).await;
+        let busiest = self.read_tails(&questions, &mut answers).await * LOOKUPS_PER_TAIL
+            + self.read_stamps(&questions, &mut answers).await;
         let for_slowness = (began.elapsed() * REST_FACTOR).min(self.interval / 2);
         (answers, for_slowness.max(PAUSE_PER_LOOKUP * busiest as u32))
     }

@@ -12,12 +12,14 @@ use tokio::time::{Instant, timeout};
 
 use super::problem::Problem;
 use crate::config::ClusterSettings;
-use crate::kafka::{Dialer, Link};
+use crate::kafka::{Deferred, Dialer, Link, Undecoded};
 use crate::model::{Address, Broker, Partition, Topic, Topology};
 
 const OFFSETS_TOPIC: &str = "__consumer_offsets";
 /// How long a broker may take before the next one is asked as well.
 const MIN_HEAD_START: Duration = Duration::from_secs(1);
+
+type Answer = Undecoded<MetadataRequest>;
 
 /// Stays with one broker while it answers, since a switch can fake an ISR change. Otherwise it tries the other
 /// brokers, and then the bootstrap list.
@@ -28,11 +30,13 @@ pub struct MetadataPoller {
     /// How long the last few answers took.
     durations: [Duration; 5],
     last: Arc<Topology>,
+    /// What `last` was made from. A quiet cluster gives the same bytes every time.
+    last_answer: Option<Answer>,
 }
 
 impl MetadataPoller {
     pub fn new(settings: Arc<ClusterSettings>, dialer: Arc<Dialer>) -> Self {
-        Self { settings, dialer, source: None, durations: Default::default(), last: Arc::default() }
+        Self { settings, dialer, source: None, durations: Default::default(), last: Arc::default(), last_answer: None }
     }
 
     /// Fails, with the first cause, only when no address gave a view. Those that are `stale` are asked last.
@@ -44,16 +48,13 @@ impl MetadataPoller {
         loop {
             asked.extend(waiting.next().map(ask));
             let Ok(answer) = timeout(head_start, asked.next()).await else { continue };
-            let Some((link, result, took)) = answer else {
+            let Some((link, result, began)) = answer else {
                 return Err(cause.unwrap_or_default());
             };
-            let (address, is_advertised) = (link.address(), !self.settings.bootstrap.contains(link.address()));
-            let result = result.map_err(|problem| problem.explain(address, &self.dialer, is_advertised));
-            match result.and_then(|response| self.vet(&link, response).map_err(|cause| format!("{address}: {cause}"))) {
-                Ok(response) => {
-                    self.last = Arc::new(topology(&response, link.address(), &self.settings, &self.last));
+            match self.accept(result, link.address()) {
+                Ok(()) => {
                     self.durations.rotate_right(1);
-                    self.durations[0] = took;
+                    self.durations[0] = began.elapsed();
                     self.source = Some(link);
                     return Ok(self.last.clone());
                 }
@@ -83,28 +84,34 @@ impl MetadataPoller {
         links
     }
 
-    fn vet(&self, link: &Link, response: MetadataResponse) -> Result<MetadataResponse, String> {
+    fn accept(&mut self, result: Result<Answer, Problem>, address: &Address) -> Result<(), String> {
+        let is_seed = self.settings.bootstrap.contains(address);
+        let explain = |problem: Problem| problem.explain(address, &self.dialer, !is_seed);
+        let answer = result.map_err(explain)?;
+        if self.last_answer.as_ref() == Some(&answer) && self.last.source.as_ref() == Some(address) {
+            return Ok(());
+        }
+        let response = answer.decode().map_err(Problem::from).map_err(explain)?;
+        Problem::check("Metadata", response.error_code).map_err(explain)?;
         if response.brokers.is_empty() {
-            return Err("it knows of no broker yet".to_owned());
+            return Err(format!("{address}: it knows of no broker yet"));
         }
         // Only the user's own addresses may lead to another cluster: a broker's old address can go to anyone.
         let known_id = self.last.cluster_id.as_deref();
-        if known_id.is_some()
-            && response.cluster_id.as_deref() != known_id
-            && !self.settings.bootstrap.contains(link.address())
-        {
-            return Err("it now belongs to another cluster".to_owned());
+        if known_id.is_some() && response.cluster_id.as_deref() != known_id && !is_seed {
+            return Err(format!("{address}: it now belongs to another cluster"));
         }
-        Ok(response)
+        self.last_answer = Some(answer);
+        self.last = Arc::new(topology(&response, address, &self.settings, &self.last));
+        Ok(())
     }
 }
 
-async fn ask(mut link: Link) -> (Link, Result<MetadataResponse, Problem>, Duration) {
+async fn ask(mut link: Link) -> (Link, Result<Answer, Problem>, Instant) {
     let began = Instant::now();
     // Naming a topic can create it, whatever the request says on an old broker. Asking for all never does.
-    let result = link.send(|_| MetadataRequest::default().with_topics(None)).await.map_err(Problem::from);
-    let result = result.and_then(|response| Problem::check("Metadata", response.error_code).map(|()| response));
-    (link, result, began.elapsed())
+    let result = link.send(|_| Deferred(MetadataRequest::default().with_topics(None))).await;
+    (link, result.map_err(Problem::from), began)
 }
 
 fn topology(response: &MetadataResponse, source: &Address, settings: &ClusterSettings, last: &Topology) -> Topology {

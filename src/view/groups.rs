@@ -210,13 +210,13 @@ impl ProgressView {
         let logs = in_detail.and_then(|report| report.log(&progress.topic)).map_or(&[][..], |log| &log.partitions);
         let partitions =
             progress.partitions.iter().filter(|_| in_detail.is_some()).enumerate().map(|(partition, cursor)| {
-                let (log, owner) = (logs.get(partition).copied().unwrap_or_default(), cursor.owner.as_deref());
+                let (log, owner) = (logs.get(partition).copied().unwrap_or_default(), progress.owner(partition));
                 PartitionView {
                     partition,
                     start_offset: log.start,
-                    committed_offset: cursor.commit,
+                    committed_offset: cursor.commit(),
                     end_offset: log.end,
-                    lag_offsets: cursor.lag,
+                    lag_offsets: cursor.lag(),
                     lag_seconds: cursor.lag_seconds.map(|seconds| Seconds(seconds.into())),
                     member_id: owner.map(|owner| owner.member_id.clone()),
                     client_id: owner.map(|owner| owner.client_id.clone()),

@@ -2,6 +2,7 @@
 
 mod ages;
 mod api;
+mod bad_bytes;
 mod brokers;
 mod commands;
 mod fixture;
@@ -14,3 +15,4 @@ mod resets;
 mod retention;
 mod serving;
 mod state;
+mod twin;

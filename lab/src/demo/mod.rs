@@ -8,7 +8,7 @@ mod stalled;
 mod stopped_broker;
 mod two_seconds;
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use anyhow::Result;
 use clap::Args;
@@ -28,17 +28,13 @@ const INCIDENTS: &[(&str, Incident)] = &[
 
 #[derive(Args)]
 pub struct Options {
-    /// The lagwatch binary
-    #[arg(long, value_name = "PATH")]
-    lagwatch: PathBuf,
-
     /// End after the last incident, instead of staying up until Ctrl-C
     #[arg(long)]
     once: bool,
 }
 
-pub fn run(options: &Options) -> Result<()> {
-    let mut stage = Stage::set(&options.lagwatch)?;
+pub fn run(lagwatch: &Path, options: &Options) -> Result<()> {
+    let mut stage = Stage::set(lagwatch)?;
     for (number, (title, play)) in (1..).zip(INCIDENTS) {
         println!("\n== Incident {number} of {}: {title}", INCIDENTS.len());
         play(&mut stage)?;

@@ -20,8 +20,8 @@ pub use self::network::Route;
 pub use self::spec::Spec;
 use crate::process::{Process, Scratch, Signal, output_of};
 use crate::proxy::Proxy;
-use crate::wait;
 use crate::workload::Client;
+use crate::{ports, wait};
 
 pub const CONTROLLER: i32 = 0;
 /// Quick to start and light on CPU, at the cost of peak speed.
@@ -66,8 +66,24 @@ impl Kafka {
         1..=self.spec.brokers
     }
 
+    pub fn port(&self, node: i32) -> u16 {
+        self.network.ports[node as usize]
+    }
+
     pub fn address(&self, node: i32) -> String {
-        format!("127.0.0.1:{}", self.network.ports[node as usize])
+        format!("127.0.0.1:{}", self.port(node))
+    }
+
+    pub fn process_id(&self, node: i32) -> Result<u32> {
+        Ok(self.running().get(&node).context("that node is not running")?.id())
+    }
+
+    /// Gives every broker another port, from its next start on.
+    pub fn move_brokers(&mut self) -> Result<()> {
+        self.brokers().try_for_each(|broker| {
+            self.network.ports[broker as usize] = ports::claim()?;
+            self.configure(broker)
+        })
     }
 
     /// Every broker's address, with commas.
@@ -176,10 +192,14 @@ impl Kafka {
         &self.folder
     }
 
+    fn configure(&self, node: i32) -> Result<()> {
+        Ok(fs::write(self.file(node, "properties"), self.spec.properties(node, &self.network, &self.disks(node)))?)
+    }
+
     fn format(&self) -> Result<()> {
         let cluster_id: String = std::iter::repeat_with(fastrand::alphabetic).take(21).chain(['A']).collect();
         for node in 0..=self.spec.brokers {
-            fs::write(self.file(node, "properties"), self.spec.properties(node, &self.network, &self.disks(node)))?;
+            self.configure(node)?;
             for data in self.disks(node).into_iter().filter(|_| node != CONTROLLER && !self.spec.has_zookeeper) {
                 // This is all that the storage tool writes for a broker, and it saves starting a JVM.
                 fs::create_dir(&data)?;

@@ -2,7 +2,7 @@
 
 pub mod rewrite;
 
-use std::io::{self, Read, Write};
+use std::io;
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::thread::{self, sleep};
@@ -12,6 +12,7 @@ use anyhow::Result;
 use bytes::Buf;
 
 use crate::ports;
+use crate::wire::{read_frame, write_frame};
 
 #[derive(Clone, Default)]
 pub struct Faults {
@@ -23,6 +24,8 @@ pub struct Faults {
     pub delay: Duration,
     /// A client that is silent for this long is disconnected. It applies to new connections.
     pub idle_limit: Option<Duration>,
+    /// New connections go to this port instead.
+    pub redirect: Option<u16>,
     pub rewrite_requests: Vec<Rewrite>,
     pub rewrite_answers: Vec<Rewrite>,
 }
@@ -44,6 +47,7 @@ impl Proxy {
         let (listener, faults) = (TcpListener::bind(("127.0.0.1", proxy.port))?, Arc::downgrade(&proxy.faults));
         thread::spawn(move || {
             for client in listener.incoming().flatten().take_while(|_| faults.strong_count() > 0) {
+                let target = faults.upgrade().and_then(|faults| faults.lock().ok()?.redirect).unwrap_or(target);
                 let _ = TcpStream::connect(("127.0.0.1", target)).and_then(|server| splice(client, server, &faults));
             }
         });
@@ -84,14 +88,11 @@ fn pass_frame(
     faults: &Weak<Mutex<Faults>>,
     pending: &Pending,
 ) -> io::Result<()> {
-    let mut length = [0; 4];
-    from.read_exact(&mut length)?;
-    let mut frame = vec![0; u32::from_be_bytes(length) as usize];
-    from.read_exact(&mut frame)?;
+    let mut frame = read_frame(from)?;
     let faults = loop {
         let faults = faults.upgrade().ok_or(io::ErrorKind::ConnectionAborted)?;
         match faults.lock().unwrap_or_else(PoisonError::into_inner).clone() {
-            faults if !faults.cut && (is_answer || !faults.cut_clients.iter().any(|id| is_from(id, &frame))) => {
+            faults if !faults.cut && (is_answer || !faults.cut_clients.iter().any(|id| id == client_id(&frame))) => {
                 break faults;
             }
             _ => {}
@@ -107,10 +108,11 @@ fn pass_frame(
     let rewrites = if is_answer { &faults.rewrite_answers } else { &faults.rewrite_requests };
     rewrites.iter().for_each(|rewrite| rewrite(pending.0, pending.1, &mut frame));
     drop(pending);
-    to.write_all(&[&(frame.len() as u32).to_be_bytes(), &frame[..]].concat())
+    write_frame(to, &frame)
 }
 
-/// The client id follows the API key, its version and the correlation id.
-fn is_from(client_id: &str, request: &[u8]) -> bool {
-    request[8..].starts_with(&[&(client_id.len() as u16).to_be_bytes(), client_id.as_bytes()].concat())
+/// It follows the API key, its version and the correlation id.
+pub fn client_id(request: &[u8]) -> &str {
+    let length = (&request[8..]).get_i16().max(0) as usize;
+    str::from_utf8(&request[10..][..length]).unwrap_or_default()
 }

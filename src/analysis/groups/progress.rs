@@ -20,7 +20,7 @@ use super::view::TopicView;
 use crate::analysis::context::Context;
 use crate::analysis::logs::{Log, Reader, TopicLogs};
 use crate::config::Policy;
-use crate::model::{Commit, CursorReport, GroupCondition, Labels, Name, Offset, ProgressReport, Retention, Time};
+use crate::model::{Commit, GroupCondition, Labels, Name, Offset, Owners, ProgressReport, Retention, Time};
 
 /// How Kafka Streams names the topics that it purges.
 const PURGED_SUFFIX: &str = "-repartition";
@@ -48,6 +48,8 @@ pub struct Progress {
     is_current: bool,
     #[serde(skip)]
     chart: Chart,
+    #[serde(skip)]
+    owners: Owners,
 }
 
 /// What all partitions share in one poll.
@@ -85,6 +87,9 @@ impl Progress {
         let mut round = Round { view, limits: &limits, retention: logs.retention(), longest_gap: None };
         let mut tally = Tally::new(&limits, round.retention, self.is_newcomer(), context.moment());
 
+        view.renew_owners(&mut self.owners);
+        tally.report.owners = self.owners.clone();
+        self.cursors.reserve_exact(logs.partitions.len().saturating_sub(self.cursors.len()));
         self.cursors.resize_with(logs.partitions.len(), || None);
         tally.report.partitions.reserve_exact(logs.partitions.len());
         for (partition, log) in logs.partitions.iter_mut().enumerate() {
@@ -129,27 +134,26 @@ impl Progress {
         tally: &mut Tally<'_>,
         context: &mut Context<'_>,
     ) {
-        let mut row = CursorReport { owner: round.view.owner(partition), ..CursorReport::default() };
-        match round.view.commit(partition) {
-            Commit::At(commit) => row.commit = Some(commit),
-            Commit::Unknown => {}
+        let commit = match round.view.commit(partition) {
+            Commit::At(commit) => Some(commit),
+            Commit::Unknown => None,
             Commit::Missing => {
                 self.cursors[partition] = None;
-                return tally.add_uncommitted(log, row);
+                return tally.add_uncommitted(log);
             }
-        }
-        let (Some(commit), Some(range)) = (row.commit, log.range()) else {
+        };
+        let (Some(commit), Some(range)) = (commit, log.range()) else {
             if let Some(cursor) = &self.cursors[partition] {
                 log.add_reader(Reader { commit: cursor.commit(), moving: false });
             }
-            return tally.add_unknown(row);
+            return tally.add_unknown(commit);
         };
         let mut cursor = self.cursors[partition].take().unwrap_or_else(|| Cursor::new(commit, range, context.now));
         let has_moved = commit != cursor.commit();
         log.add_reader(Reader { commit, moving: has_moved });
-        cursor.owned = row.owner.is_some() || (cursor.owned && !round.view.shows_owners);
+        cursor.owned = tally.report.owner(partition).is_some() || (cursor.owned && !round.view.shows_owners);
         self.follow(&mut cursor, commit, partition, log, round, context);
-        tally.add(&cursor, log, has_moved, row);
+        tally.add(&cursor, log, has_moved);
         self.cursors[partition] = Some(cursor);
     }
 

@@ -1,6 +1,5 @@
 //! Sums up one group's partitions of one topic: the figures to report, and the signs of each condition.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::cursor::Cursor;
@@ -8,7 +7,7 @@ use super::forecast::{Backlog, Outlook};
 use super::limits::Limits;
 use super::pace::Pace;
 use crate::analysis::logs::{Log, Moment, Wait};
-use crate::model::{CursorReport, Forecast, MemberIdentity, ProgressReport, Retention, Stall};
+use crate::model::{CursorReport, Forecast, Offset, ProgressReport, Retention, Stall};
 
 /// What the partitions that could be read show.
 #[derive(Debug, Default)]
@@ -68,21 +67,21 @@ impl<'a> Tally<'a> {
         }
     }
 
-    pub fn add_unknown(&mut self, row: CursorReport) {
+    pub fn add_unknown(&mut self, commit: Option<Offset>) {
         self.report.unknown_partitions += 1;
         self.signs.unread = true;
-        self.report.partitions.push(row);
+        self.report.partitions.push(CursorReport::new(commit, None, None));
     }
 
-    pub fn add_uncommitted(&mut self, log: &Log, row: CursorReport) {
+    pub fn add_uncommitted(&mut self, log: &Log) {
         self.signs.unstarted |= log.range().is_none_or(|range| !range.is_empty());
         self.report.uncommitted_partitions += 1;
-        self.report.partitions.push(row);
+        self.report.partitions.push(CursorReport::default());
     }
 
-    pub fn add(&mut self, cursor: &Cursor, log: &Log, has_moved: bool, mut row: CursorReport) {
-        row.lag = cursor.lag();
-        let (Some(lag), Some(history)) = (row.lag, &log.history) else {
+    pub fn add(&mut self, cursor: &Cursor, log: &Log, has_moved: bool) {
+        let mut row = CursorReport::new(Some(cursor.commit()), cursor.lag(), None);
+        let (Some(lag), Some(history)) = (cursor.lag(), &log.history) else {
             self.report.unknown_partitions += 1;
             return self.report.partitions.push(row);
         };
@@ -110,7 +109,7 @@ impl<'a> Tally<'a> {
         if !may_be_a_marker {
             self.signs.undated |= row.lag_seconds.is_none();
             self.add_wait(cursor, seconds, pace);
-            self.add_stall(cursor, log, next_record, &row.owner);
+            self.add_stall(cursor, log, next_record);
         }
         let backlog = self.retention.map(|retention| Backlog { log, from, end, retention, moment: self.moment });
         match backlog {
@@ -155,7 +154,7 @@ impl<'a> Tally<'a> {
         cursor.waited(self.moment.now) >= self.limits.overdue_after
     }
 
-    fn add_stall(&mut self, cursor: &Cursor, log: &Log, next_record: i64, owner: &Option<Arc<MemberIdentity>>) {
+    fn add_stall(&mut self, cursor: &Cursor, log: &Log, next_record: i64) {
         let Some(since) = cursor.waiting_since else { return };
         if !self.is_overdue(cursor) {
             self.signs.active = true;
@@ -167,10 +166,11 @@ impl<'a> Tally<'a> {
         let is_longest =
             cursor.owned == signs.stalled && self.report.stall.as_ref().is_none_or(|stall| since < stall.since);
         if is_first_stall || is_longest {
+            let partition = self.report.partitions.len();
             self.report.stall = Some(Stall {
-                partition: self.report.partitions.len(),
+                partition,
                 since,
-                owner: owner.clone(),
+                owner: self.report.owner(partition).cloned(),
                 is_behind_transaction: log.holds_back(next_record),
             });
         }

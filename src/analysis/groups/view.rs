@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::model::{Commit, MemberIdentity, Name, ObservedGroup, Topology};
+use crate::model::{Commit, MemberIdentity, Name, ObservedGroup, Owners, Topology};
 
 pub struct TopicView<'a> {
     pub group: &'a Name,
@@ -64,7 +64,11 @@ impl<'a> TopicView<'a> {
         self.owners.iter().any(Option::is_some)
     }
 
-    pub fn owner(&self, partition: usize) -> Option<Arc<MemberIdentity>> {
-        self.owners.get(partition).copied().flatten().cloned()
+    /// Keeps `known` while it is right, so that the reports hold one copy of each member.
+    pub fn renew_owners(&self, known: &mut Owners) {
+        let seen = self.owners.iter().map(|owner| owner.map(|owner| &owner.member_id));
+        if !seen.eq(known.iter().map(|owner| owner.as_ref().map(|owner| &owner.member_id))) {
+            *known = self.owners.iter().map(|owner| owner.cloned()).collect();
+        }
     }
 }
