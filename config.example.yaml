@@ -81,6 +81,7 @@ metrics:
   # Series for each partition, which no alert needs: all, none, or auto (the default).
   # auto gives all of them up to a cap, and above it only those of groups with a condition.
   per_partition: auto
+  compat: [] # [kafka_exporter] serves that tool's metrics as well
 
 # These are the defaults.
 web:

@@ -11,6 +11,8 @@ pub mod config;
 pub mod daemon;
 pub mod export;
 pub mod kafka;
+#[cfg(test)]
+mod manual;
 pub mod model;
 pub mod poll;
 pub mod probe;

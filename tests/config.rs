@@ -218,3 +218,42 @@ fn a_security_setting_that_cannot_be_honoured_is_refused_without_a_secret() {
         assert!(!outcome.stderr.contains("hunter2"), "{outcome:?}");
     }
 }
+
+#[test]
+fn the_flags_of_kafka_exporter_are_known_only_in_its_mode() {
+    let flags =
+        "--config.check --no-offset.show-all --sasl.handshake=false --no-tls.enabled --topic.workers 5 --tls.ca-file=";
+    run("", flags).assert_refused("unexpected argument '--no-offset.show-all'");
+    run("", &format!("--metrics.compat kafka_exporter {flags}")).assert_prints("cluster default: kafka:9092, polled");
+}
+
+#[test]
+fn a_flag_of_kafka_exporter_that_cannot_be_honoured_is_refused_with_the_reason() {
+    for (flags, reason) in [
+        ("--use.consumelag.zookeeper", "offsets that are kept in ZooKeeper"),
+        ("--sasl.enabled", "it needs --sasl.mechanism"),
+        ("--server.tls.enabled", "it needs --server.tls.cert-file"),
+        ("--topic.filter=(", "bad regex `(`"),
+        ("--kafka.labels=topic=a", "those families have it already"),
+        ("@absent", "absent: cannot read the file"),
+    ] {
+        run("", &format!("--config.check --metrics.compat=kafka_exporter {flags}")).assert_refused(reason);
+    }
+}
+
+#[test]
+fn kafka_exporters_arguments_can_come_from_a_file_however_it_was_saved() {
+    let file = "\u{feff}# Ours\r\n--kafka.server=a:1 \r\n\r\n--sasl.enabled\r\n--sasl.mechanism\r\nSCRAM-sha512\r\n\
+                --sasl.username=watch\r\n--sasl.password=two words\r\n";
+    run(file, "--config.check --metrics.compat=kafka_exporter @lagwatch.yaml").assert_prints("a:1 (SCRAM-SHA-512)");
+}
+
+#[test]
+fn completions_and_the_man_page_have_the_flags_of_every_command() {
+    for shell in ["bash", "zsh", "fish"] {
+        run("", &format!("completions {shell}")).assert_prints("web.listen-address");
+    }
+    for text in [r"web.listen\-address", "LAGWATCH EVENTS", r"\-\-force"] {
+        run("", "man").assert_prints(text);
+    }
+}

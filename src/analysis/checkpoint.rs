@@ -7,8 +7,10 @@ use super::Tracker;
 use crate::model::{Checkpoint, Piece};
 
 /// About how many partitions and commits are stored at each poll, besides those with news. A larger cluster takes turns.
-const PER_POLL: usize = 5_000;
+const PER_POLL: usize = 2_000;
 const MAX_POLLS_PER_TURN: usize = 60;
+/// All of a large cluster at once would take half as much memory again.
+const BATCH_BYTES: usize = 1 << 20;
 
 impl Tracker {
     /// Forgets what it knew, and goes on from these pieces of the cluster with this id. Gives those that it cannot read.
@@ -18,18 +20,21 @@ impl Tracker {
         unreadable.map(|(piece, _)| piece).collect()
     }
 
-    /// The pieces that have changed in ways that must not be lost, and those whose turn it is.
+    /// The pieces that go with the events, and a batch of the others that are due. Call it until it gives nothing.
     pub fn take_checkpoint(&mut self) -> Checkpoint {
-        let changed = std::mem::take(&mut self.outbox.changed);
-        let encode = |piece: &Piece| match piece {
-            Piece::Cluster => rmp_serde::to_vec(&self.cluster).ok(),
-            Piece::Topic(name) => rmp_serde::to_vec(self.logs.topics.get(name)?).ok(),
-            Piece::Group(name) => rmp_serde::to_vec(self.groups.groups.get(name)?).ok(),
-        };
-        changed.into_iter().map(|piece| (piece.clone(), encode(&piece))).collect()
+        let (mut checkpoint, mut size) = (Checkpoint::new(), 0);
+        while let Some(piece) =
+            self.outbox.changed.pop_first().or_else(|| (size < BATCH_BYTES).then(|| self.outbox.due.pop_first())?)
+        {
+            self.outbox.due.remove(&piece);
+            let bytes = self.encode(&piece);
+            size += bytes.as_ref().map_or(0, Vec::capacity);
+            checkpoint.push((piece, bytes));
+        }
+        checkpoint
     }
 
-    /// Puts every piece in the next checkpoint.
+    /// Makes every piece due.
     pub fn save_all(&mut self) {
         self.save_every(1, 0);
     }
@@ -45,7 +50,16 @@ impl Tracker {
     fn save_every(&mut self, step: usize, first: usize) {
         let topics = self.logs.topics.keys().skip(first).step_by(step).cloned().map(Piece::Topic);
         let groups = self.groups.groups.keys().skip(first).step_by(step).cloned().map(Piece::Group);
-        self.outbox.changed.extend(topics.chain(groups).chain([Piece::Cluster]));
+        self.outbox.due.extend(topics.chain(groups).chain([Piece::Cluster]));
+    }
+
+    /// Absent for one that is gone.
+    fn encode(&self, piece: &Piece) -> Option<Vec<u8>> {
+        match piece {
+            Piece::Cluster => rmp_serde::to_vec(&self.cluster).ok(),
+            Piece::Topic(name) => rmp_serde::to_vec(self.logs.topics.get(name)?).ok(),
+            Piece::Group(name) => rmp_serde::to_vec(self.groups.groups.get(name)?).ok(),
+        }
     }
 
     fn restore_piece(&mut self, piece: &Piece, bytes: &[u8]) -> Result<(), rmp_serde::decode::Error> {

@@ -17,6 +17,8 @@ pub struct Outbox {
     pub events: Vec<Event>,
     /// Pieces that must be stored together with the events, or deleted.
     pub changed: BTreeSet<Piece>,
+    /// Those that no event depends on, and that can therefore be stored a few at a time.
+    pub due: BTreeSet<Piece>,
 }
 
 impl Context<'_> {

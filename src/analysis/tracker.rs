@@ -66,7 +66,10 @@ impl Tracker {
                 self.report.collectors.insert(Collector::Metadata, Outcome::Failed(cause));
                 self.cluster.handle_unreachable(context);
             }
-            Finding::Offsets(seen) => self.handle_offsets(&seen, now),
+            Finding::Offsets(seen) => {
+                self.handle_offsets(&seen, now);
+                self.report.observation = self.settings.keeps_observation.then(|| Arc::new(seen));
+            }
             Finding::Survey(survey) => {
                 self.logs.learn(&survey, now);
                 self.cluster.handle_survey(&survey, context);
@@ -120,12 +123,13 @@ impl Tracker {
         // Before the first view of the cluster, the stored verdicts are shown and no topic is taken for deleted.
         if seen.topology.brokers.is_empty() {
             self.report.groups = self.groups.update(seen, &mut self.logs, context).into();
+            self.logs.end_poll(context.moment());
         } else {
             let mut by_leader = BTreeMap::new();
             self.report.logs = self.logs.update(seen, &mut by_leader, context).into();
             self.cluster.handle_logs(&self.report.logs, by_leader, context);
             self.report.groups = self.groups.update(seen, &mut self.logs, context).into();
-            self.logs.end_poll();
+            self.logs.end_poll(context.moment());
             // With nothing to ask, a question that once failed is no longer missed.
             if !self.inquiries.asked_since_refill() {
                 self.report.collectors.insert(Collector::Timestamps, Outcome::Success);

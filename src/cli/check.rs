@@ -4,10 +4,11 @@ use std::io::{self, Write};
 
 use futures_util::future::join_all;
 
-use super::{Failure, block_on, printable};
+use super::{Failure, block_on};
 use crate::config::{Security, Verify};
 use crate::daemon::{ClusterPlan, Plan};
 use crate::kafka::Stage;
+use crate::model::printable;
 use crate::model::{Address, BrokerId, Collector, Outcome};
 use crate::poll::MetadataPoller;
 use crate::poll::checkup::{self, Sight};

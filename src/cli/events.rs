@@ -5,9 +5,10 @@ use std::path::Path;
 
 use clap::Args;
 use clap::builder::PossibleValuesParser;
+use tabwriter::TabWriter;
 
-use super::Failure;
-use crate::model::Detail;
+use super::{Failure, print_json};
+use crate::model::{Detail, printable};
 use crate::store::{self, Entry, Filter};
 
 #[derive(Debug, Args)]
@@ -48,7 +49,7 @@ pub fn run(options: Options, folder: &Path) -> Result<(), Failure> {
     let events = store::read_events(folder, &filter).map_err(Failure::at_run_time)?;
     let mut output = BufWriter::new(io::stdout().lock());
     let printed = if json {
-        writeln!(output, "{}", serde_json::json!({ "events": events }))
+        print_json(&serde_json::json!({ "events": events }), &mut output)
     } else {
         print(&events, &mut output)
     };
@@ -59,12 +60,10 @@ fn print(events: &[Entry], output: &mut impl Write) -> io::Result<()> {
     if events.is_empty() {
         return writeln!(output, "No events.");
     }
-    let width =
-        |column: fn(&Entry) -> &str| events.iter().map(|entry| column(entry).chars().count()).max().unwrap_or(0);
-    let kind: fn(&Entry) -> &str = |entry| entry.text("kind").unwrap_or_default();
-    let (cluster_width, kind_width) = (width(|entry| &entry.cluster), width(kind));
-    events.iter().try_for_each(|entry| {
-        let summary = super::printable(&entry.summary);
-        writeln!(output, "{}  {:cluster_width$}  {:kind_width$}  {summary}", entry.time, entry.cluster, kind(entry))
-    })
+    let mut columns = TabWriter::new(output);
+    for entry in events {
+        let (kind, summary) = (entry.text("kind").unwrap_or_default(), printable(&entry.summary));
+        writeln!(columns, "{}\t{}\t{kind}\t{summary}", entry.time, entry.cluster)?;
+    }
+    columns.flush()
 }

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap_complete::Shell;
 use tracing::Level;
 
-use crate::config::{Bootstrap, ListenAddress, Period, Sources, TelemetryPath};
+use crate::config::{Bootstrap, Compat, ListenAddress, Period, Sources, TelemetryPath};
 use crate::telemetry::logging::Format;
 
 const AFTER_HELP: &str = "\
@@ -43,6 +44,10 @@ pub(super) struct Flags {
     #[arg(long = "storage.path", value_name = "FOLDER", global = true)]
     storage_path: Option<PathBuf>,
 
+    /// Also serve the metrics of kafka_exporter, and accept its flags, which --help then lists
+    #[arg(long = "metrics.compat", value_name = "TOOL")]
+    compat: Option<Compat>,
+
     /// Where to serve HTTP; without a host, on every interface [default: :9308]
     #[arg(long = "web.listen-address", value_name = "[HOST]:PORT")]
     listen_address: Option<ListenAddress>,
@@ -73,6 +78,13 @@ pub(super) enum Command {
     Events(super::events::Options),
     /// Write the alert rules, dashboards, runbooks and example configuration to a folder
     Assets(super::assets::Options),
+    /// Print the script that completes these commands and flags in a shell
+    Completions {
+        /// The shell to write it for
+        shell: Shell,
+    },
+    /// Print the man page
+    Man,
 }
 
 impl Flags {
@@ -87,6 +99,8 @@ impl Flags {
             listen_address: self.listen_address.clone(),
             telemetry_path: self.telemetry_path.clone(),
             storage_path: self.storage_path.clone(),
+            compat: self.compat.map(|Compat::KafkaExporter| Default::default()),
+            ..Sources::default()
         }
     }
 }

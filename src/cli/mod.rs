@@ -4,6 +4,10 @@ mod assets;
 mod check;
 mod events;
 mod flags;
+mod kafka_exporter;
+#[cfg(test)]
+mod reference;
+mod shell;
 mod status;
 
 use std::fmt::Display;
@@ -13,7 +17,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use self::flags::{Command, Flags};
-use crate::config::{Security, Settings};
+use crate::config::{Security, Settings, Sources};
 use crate::daemon::{self, Plan};
 use crate::telemetry::logging;
 
@@ -45,9 +49,9 @@ impl Failure {
 }
 
 pub fn main() -> ExitCode {
-    let flags = Flags::parse();
-    logging::init(flags.log.level, flags.log.format);
-    let Err(Failure { code, message }) = run(flags) else { return ExitCode::SUCCESS };
+    let Err(Failure { code, message }) = parse().and_then(|(flags, sources)| run(flags, sources)) else {
+        return ExitCode::SUCCESS;
+    };
     if let Some(message) = message {
         // Plain text in any log format, like clap's errors. The exit code still tells if nobody is reading.
         let _ = writeln!(io::stderr(), "error: {message}");
@@ -55,11 +59,23 @@ pub fn main() -> ExitCode {
     ExitCode::from(code)
 }
 
-fn run(flags: Flags) -> Result<(), Failure> {
+fn parse() -> Result<(Flags, Sources), Failure> {
+    let arguments: Vec<_> = std::env::args_os().collect();
+    if kafka_exporter::is_wanted(&arguments) {
+        return kafka_exporter::parse(arguments);
+    }
+    let flags = Flags::parse_from(arguments);
     let sources = flags.sources();
+    Ok((flags, sources))
+}
+
+fn run(flags: Flags, sources: Sources) -> Result<(), Failure> {
+    logging::init(flags.log.level, flags.log.format);
     let plan = || Plan::load(&sources).map_err(Failure::of_configuration);
     match flags.command {
         Some(Command::Assets(options)) => assets::run(options),
+        Some(Command::Completions { shell }) => shell::print_completions(shell),
+        Some(Command::Man) => shell::print_man_page(),
         Some(Command::Status(options)) => status::run(options, plan()?),
         Some(Command::Check) => check::run(plan()?),
         Some(Command::Events(options)) => {
@@ -96,7 +112,11 @@ fn block_on<T>(work: impl Future<Output = T>) -> Result<T, Failure> {
     Ok(result)
 }
 
-/// Any client can name a group, and a terminal obeys the control characters in a name.
-fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() }).collect()
+/// JSON may leave the upper control characters bare, and a terminal obeys those too.
+fn print_json(value: &serde_json::Value, output: &mut impl Write) -> io::Result<()> {
+    let mut text = String::new();
+    for c in value.to_string().chars() {
+        if c.is_control() { text += &format!("\\u{:04x}", u32::from(c)) } else { text.push(c) }
+    }
+    writeln!(output, "{text}")
 }

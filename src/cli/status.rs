@@ -10,9 +10,10 @@ use futures_util::future::join_all;
 use serde::Serialize;
 use tabwriter::TabWriter;
 
-use super::{Failure, block_on, printable};
+use super::{Failure, block_on, print_json};
 use crate::daemon::{Plan, glance};
 use crate::model::Time;
+use crate::model::printable;
 use crate::view::{self, BrokerView, ClusterView, Figure, GroupFilter, GroupView, Standing, Status};
 
 #[derive(Debug, Args)]
@@ -68,7 +69,7 @@ pub fn run(Options { json, cluster, group, topic, search, status }: Options, pla
     // It drops the colours unless this is a terminal.
     let mut output = anstream::stdout().lock();
     Failure::unless_printed(if json {
-        writeln!(output, "{}", serde_json::json!(all))
+        print_json(&serde_json::json!(all), &mut output)
     } else {
         print(&all, &mut output)
     })?;

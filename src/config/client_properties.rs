@@ -143,8 +143,8 @@ fn tls_limits(properties: &mut Properties) -> Result<TlsLimits, String> {
 
 fn sasl_keys(properties: &mut Properties) -> Result<SaslKeys, String> {
     let mut take = |keys: &[&str]| properties.take(keys);
-    let extensions = list(take(&["sasl.oauthbearer.extensions"])?);
-    let extensions = extensions.iter().filter_map(|pair| pair.split_once('='));
+    let extensions = take(&["sasl.oauthbearer.extensions"])?.unwrap_or_default();
+    let extensions = extensions.split(',').filter_map(|pair| pair.trim().split_once('='));
     let mut keys = SaslKeys {
         mechanism: Some(
             take(&["sasl.mechanism", "sasl.mechanisms"])?.map_or(Ok(Mechanism::Gssapi), |name| name.parse())?,

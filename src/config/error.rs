@@ -1,10 +1,12 @@
 //! What is wrong with the configuration, and where.
 
 use std::borrow::Cow;
-use std::fmt::{self, Write};
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use serde_saphyr::{Location, MessageFormatter, UserMessageFormatter};
+
+use crate::model::printable;
 
 /// Displays on one line, as `FILE: line 3, column 7: CAUSE`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,9 +77,7 @@ impl fmt::Display for Error {
         if let Some((line, column)) = self.line_and_column {
             write!(f, "line {line}, column {column}: ")?;
         }
-        self.cause
-            .chars()
-            .try_for_each(|c| if c.is_control() { write!(f, "{}", c.escape_debug()) } else { f.write_char(c) })
+        f.write_str(&printable(&self.cause))
     }
 }
 

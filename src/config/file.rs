@@ -17,6 +17,7 @@ use super::probes::{CanaryKeys, ProduceDelayKeys};
 use super::retention::StatedRetention;
 use super::sasl::SaslKeys;
 use super::secret::read_bounded;
+use super::section::keys;
 use super::settings::{MetricsKeys, PollKeys, StorageKeys};
 use super::text::{OneOrMore, deserialize_from_str};
 use super::tls::TlsKeys;
@@ -48,22 +49,38 @@ pub(super) struct ExpectedGroup {
     pub group: String,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct ClusterKeys {
-    pub name: ClusterName,
-    pub bootstrap: OneOrMore<Bootstrap>,
-    pub labels: Option<LabelKeys>,
-    pub topics: Option<NameFilter>,
-    pub groups: Option<NameFilter>,
-    pub client_properties: Option<PathBuf>,
-    pub tls: Option<TlsKeys>,
-    pub sasl: Option<SaslKeys>,
-    pub retention: Option<StatedRetention>,
-    pub canary: Option<CanaryKeys>,
-    pub produce_delay: Option<ProduceDelayKeys>,
-    pub skip: OneOrMore<Skipped>,
-    pub cluster_policy: Option<ClusterPolicyKeys>,
+keys! {
+    ClusterKeys {
+        /// The `kafka_cluster` label, which is `default` without it. Each cluster needs its own.
+        name: ClusterName,
+        /// Addresses, as a list or one string with commas. The only key that is required.
+        bootstrap: OneOrMore<Bootstrap>,
+        /// Added to the cluster's conditions.
+        labels: Option<LabelKeys>,
+        /// `include` and `exclude`, each one regex or a list. `exclude` wins, and no `include` means every name.
+        topics: Option<NameFilter>,
+        /// The same for groups.
+        groups: Option<NameFilter>,
+        /// A Kafka [`client.properties`](security.md#clientproperties), in place of the next two.
+        client_properties: Option<PathBuf>,
+        /// See [Security](security.md). Without it, the connection is plaintext.
+        tls: Option<TlsKeys>,
+        /// The login. See [Security](security.md).
+        sasl: Option<SaslKeys>,
+        /// Rules of `topic` (a regex), `time` and `bytes`, for topics whose settings cannot be read. The first that
+        /// matches wins.
+        retention: Option<StatedRetention>,
+        /// Turns the [canary](delay.md) on, even as `{}`. Its keys are below.
+        canary: Option<CanaryKeys>,
+        /// Up to 50 `topics` whose [delay before the broker](delay.md) is measured, and `max_bytes_per_second`, the cap on
+        /// what is read for all of them, which is 100000 without it.
+        produce_delay: Option<ProduceDelayKeys>,
+        /// Collectors not to ask for, where they would only be denied: `topic_configs`, `log_dirs`, `markers`, `quorum`,
+        /// `reassignments`. They then raise no LagwatchBlind.
+        skip: OneOrMore<Skipped>,
+        /// Overrides the top-level `cluster_policy`, key by key.
+        cluster_policy: Option<ClusterPolicyKeys>,
+    }
 }
 
 impl File {

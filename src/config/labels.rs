@@ -34,18 +34,20 @@ impl FromStr for LabelName {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        let refuse = |cause: &str| Err(format!("bad label name {name:?}: {cause}"));
-        let starts_well = name.starts_with(|c: char| !c.is_ascii_digit());
-        if !starts_well || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
-            return refuse("use only letters, digits and _, and do not start with a digit");
-        }
-        if name.starts_with("__") {
-            return refuse("Prometheus reserves names that start with __");
-        }
+        check_label_syntax(name)?;
         match RESERVED.iter().find(|(names, _)| names.contains(&name)) {
-            Some((_, owner)) => refuse(&format!("it is already used by {owner}")),
+            Some((_, owner)) => Err(format!("bad label name {name:?}: it is already used by {owner}")),
             None => Ok(Self(name.to_owned())),
         }
     }
 }
 deserialize_from_str!(LabelName);
+
+pub fn check_label_syntax(name: &str) -> Result<(), String> {
+    let refuse = |cause: &str| Err(format!("bad label name {name:?}: {cause}"));
+    let starts_well = name.starts_with(|c: char| !c.is_ascii_digit());
+    if !starts_well || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+        return refuse("use only letters, digits and _, and do not start with a digit");
+    }
+    if name.starts_with("__") { refuse("Prometheus reserves names that start with __") } else { Ok(()) }
+}

@@ -2,6 +2,7 @@
 
 mod addresses;
 mod client_properties;
+mod compat;
 mod duration;
 mod error;
 mod file;
@@ -11,6 +12,8 @@ mod pattern;
 mod policy;
 mod probes;
 mod properties;
+#[cfg(test)]
+mod reference;
 mod retention;
 mod sasl;
 mod secret;
@@ -25,15 +28,17 @@ mod web;
 mod web_access;
 
 pub use addresses::Bootstrap;
+pub use compat::{Compat, KafkaExporterSettings};
 pub use duration::Period;
 pub use error::Error;
-pub use pattern::NameFilter;
+pub use labels::check_label_syntax;
+pub use pattern::{NameFilter, Pattern};
 pub use policy::{ClusterPolicy, Policies, Policy};
 pub use probes::{CanarySettings, ProduceDelaySettings};
-pub use sasl::{AwsSettings, KerberosSettings, Mechanism, SaslSettings, TokenEndpoint, TokenSource};
+pub use sasl::{AwsSettings, KerberosSettings, Mechanism, SaslKeys, SaslSettings, TokenEndpoint, TokenSource};
 pub use secret::Secret;
 pub use settings::{ClusterSettings, MetricsSettings, PerPartition, PollSettings, Security, Settings, StorageSettings};
 pub use sources::Sources;
-pub use tls::{Identity, Store, TlsLimits, TlsSettings, TlsVersion, Verify};
+pub use tls::{Identity, Store, TlsKeys, TlsLimits, TlsSettings, TlsVersion, Verify};
 pub use web::{ListenAddress, TelemetryPath, WebSettings};
 pub use web_access::{ClientAuth, ServerTls, WebAccess};

@@ -8,9 +8,20 @@ use serde::Deserialize;
 use super::text::{OneOrMore, deserialize_from_str};
 
 #[derive(Clone, Debug)]
-pub(super) struct Pattern(Regex);
+pub struct Pattern(Regex);
 
 impl Pattern {
+    /// One that is content with a part of a name.
+    pub fn unanchored(text: &str) -> Result<Self, String> {
+        // A group's name may hold a newline, which must not take it past `.*`.
+        RegexBuilder::new(text).dot_matches_new_line(true).build().map(Self).map_err(|error| {
+            let drawing = error.to_string();
+            let cause = drawing.lines().last().unwrap_or_default().trim_start_matches("error: ");
+            let hint = if text.starts_with('*') { "; write .* for any text" } else { "" };
+            format!("bad regex `{text}`: {cause}{hint}")
+        })
+    }
+
     pub fn matches(&self, name: &str) -> bool {
         self.0.is_match(name)
     }
@@ -30,18 +41,9 @@ impl FromStr for Pattern {
         if text.is_empty() {
             return Err("the regex is empty; write .* for every name, or remove it".into());
         }
-        let compile = |regex: &str| {
-            // A group's name may hold a newline, which must not take it past `.*`.
-            RegexBuilder::new(regex).dot_matches_new_line(true).build().map_err(|error| {
-                let drawing = error.to_string();
-                let cause = drawing.lines().last().unwrap_or_default().trim_start_matches("error: ");
-                let hint = if text.starts_with('*') { "; write .* for any text" } else { "" };
-                format!("bad regex `{text}`: {cause}{hint}")
-            })
-        };
         // Alone first: `a)|(b` would be valid inside the anchors, and would escape them.
-        compile(text)?;
-        compile(&format!("^(?:{text})$")).map(Self)
+        Self::unanchored(text)?;
+        Self::unanchored(&format!("^(?:{text})$"))
     }
 }
 deserialize_from_str!(Pattern);
@@ -55,6 +57,10 @@ pub struct NameFilter {
 }
 
 impl NameFilter {
+    pub fn new(include: Option<Pattern>, exclude: Option<Pattern>) -> Self {
+        Self { include: OneOrMore(Vec::from_iter(include)), exclude: OneOrMore(Vec::from_iter(exclude)) }
+    }
+
     pub fn admits(&self, name: &str) -> bool {
         let in_list = |patterns: &OneOrMore<Pattern>| patterns.0.iter().any(|pattern| pattern.matches(name));
         (self.include.0.is_empty() || in_list(&self.include)) && !in_list(&self.exclude)

@@ -19,18 +19,23 @@ const CONSOLE_GROUP_PREFIX: &str = "console-consumer-";
 section! {
     /// How one group is judged, as a whole or on one topic.
     Policy from PolicyEntry {
-        /// On top of the group's cadence.
+        /// The lag, on top of the group's cadence, at which it is `behind`.
         max_lag: Duration as Period = Duration::from_mins(15),
-        /// Read it through `critical_lag`.
+        /// The same for `far_behind`. Without it, 1h, or `max_lag` if that is longer.
         max_lag_critical: Option<Duration> as Period = None,
-        /// Setting it turns the learned cadence off.
+        /// How long a commit may stand still with something unread. Without it, 10m, or twice the learned cadence.
         stall_after: Option<Duration> as Period = None,
+        /// How long a group may take to settle.
         rebalance_after: Duration as Period = Duration::from_mins(5),
+        /// The time to loss for `loss_ahead`.
         loss_warning: Duration as Period = Duration::from_hours(24),
+        /// The time to loss for `loss_imminent`.
         loss_critical: Duration as Period = Duration::from_hours(2),
         /// How long lag must have grown to count as growing.
         trend_window: Duration as Period = Duration::from_mins(15),
+        /// Whether the group raises alerts. For `console-consumer-.*` the default is `false`.
         alerts: bool as bool = true,
+        /// Added to the group's conditions.
         labels: Labels as LabelKeys = Labels::new(),
     }
     also {
@@ -50,26 +55,30 @@ section! {
     ClusterPolicy from ClusterPolicyKeys {
         /// How long a fault lasts before it is a warning.
         hold: Duration as Period = Duration::from_mins(5),
-        /// How long a fault lasts before it is a critical condition.
+        /// How long a fault lasts before it is a critical condition. `partitions_on_last_replica` uses `hold`.
         hold_critical: Duration as Period = Duration::from_mins(1),
+        /// When one broker is `isr_flapping`.
         flapping: Flapping as FlappingKeys = Flapping::default(),
-        /// The request delay that half of the probes must exceed.
+        /// The request delay that half of a broker's last ten probes must exceed.
         broker_slow: Duration as Period = Duration::from_millis(50),
-        /// The time until a disk is full.
+        /// The time until a disk that is 60% used will be full. Its growth is measured over a 24th of this.
         disk_filling: Duration as Period = Duration::from_hours(24),
+        /// How long a reassignment may make no progress.
         reassignment_stuck: Duration as Period = Duration::from_mins(30),
-        /// Longer than `transaction.max.timeout.ms`, after which the coordinator should have aborted it.
+        /// How long a last stable offset may stand behind the end. Keep it above `transaction.max.timeout.ms`.
         transaction_hanging: Duration as Period = Duration::from_mins(20),
-        /// How long every trip through a broker must have failed.
+        /// How long every canary record through a broker must have failed.
         canary_failing: Duration as Period = Duration::from_mins(2),
-        /// The median delay before the broker.
+        /// The median delay before the broker, over the last ten batches.
         producer_delayed: Duration as Period = Duration::from_secs(1),
     }
 }
 
 section! {
     Flapping from FlappingKeys {
+        /// How many separate dips of one broker are `isr_flapping`.
         dips: usize as Dips = 3,
+        /// The time in which they are counted.
         within: Duration as Period = Duration::from_mins(15),
     }
 }

@@ -15,7 +15,9 @@ const MAX_TOPICS: usize = 50;
 
 section! {
     CanarySettings from CanaryKeys {
+        /// The only topic that lagwatch creates and writes to.
         topic: Name as TopicName = "lagwatch-canary".into(),
+        /// Time between records through each broker.
         interval: Duration as Period = Duration::from_secs(1),
     }
 }

@@ -105,7 +105,7 @@ impl SaslSettings {
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct SaslKeys {
+pub struct SaslKeys {
     pub mechanism: Option<Mechanism>,
     pub username: Option<String>,
     pub password: Option<String>,

@@ -22,19 +22,19 @@ impl<T, W: Override<T>> Override<T> for Option<W> {
 /// Declares a public struct of settings, its defaults, and the private struct of keys that overrides it.
 ///
 /// Each line reads `key: SettingType as WrittenType = default`, where `WrittenType: Override<SettingType>`.
-/// A section's keys can be the written type of another section. Keys after `also` are read but set nothing.
+/// Its doc comment is what the manual says of it. A section's keys can be the written type of another section. Keys after `also` are read but set nothing.
 macro_rules! section {
     (
         $(#[$doc:meta])*
         $settings:ident from $keys:ident {
-            $($(#[$key_doc:meta])* $key:ident: $setting:ty as $written:ty = $default:expr,)+
+            $($(#[doc = $meaning:literal])+ $key:ident: $setting:ty as $written:ty = $default:expr,)+
         }
         $(also { $($extra:ident: $extra_type:ty,)+ })?
     ) => {
         $(#[$doc])*
         #[derive(Clone, Debug, PartialEq)]
         pub struct $settings {
-            $($(#[$key_doc])* pub $key: $setting,)+
+            $($(#[doc = $meaning])+ pub $key: $setting,)+
         }
 
         impl Default for $settings {
@@ -56,9 +56,33 @@ macro_rules! section {
                 $($crate::config::section::Override::apply(&self.$key, &mut settings.$key);)+
             }
         }
+
+        #[cfg(test)]
+        impl $crate::config::reference::Documented for $settings {
+            fn rows(&self, path: &str, _: &str) -> String {
+                [$(self.$key.rows(&format!("{path}.{}", stringify!($key)), concat!($($meaning),+))),+].concat()
+            }
+        }
     };
 }
 pub(super) use section;
+
+/// Declares a struct of keys that are resolved by hand. Their doc comments are what the manual says of them.
+macro_rules! keys {
+    ($keys:ident { $($(#[doc = $meaning:literal])+ $key:ident: $written:ty,)+ }) => {
+        #[derive(Default, serde::Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub(super) struct $keys {
+            $($(#[doc = $meaning])+ pub $key: $written,)+
+        }
+
+        #[cfg(test)]
+        impl $keys {
+            pub const MEANINGS: &[(&str, &str)] = &[$((stringify!($key), concat!($($meaning),+))),+];
+        }
+    };
+}
+pub(super) use keys;
 
 /// The defaults, overridden by each layer in turn.
 pub(super) fn layered<T: Default>(layers: &[&dyn Override<T>]) -> T {

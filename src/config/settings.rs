@@ -6,6 +6,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::compat::{Compat, KafkaExporterSettings};
 use super::duration::Period;
 use super::pattern::NameFilter;
 use super::policy::{ClusterPolicy, Policies};
@@ -13,7 +14,7 @@ use super::probes::{CanarySettings, ProduceDelaySettings};
 use super::retention::StatedRetention;
 use super::sasl::SaslSettings;
 use super::section::{Override, section};
-use super::text::deserialize_from_str;
+use super::text::{OneOrMore, deserialize_from_str};
 use super::tls::TlsSettings;
 use super::web::WebSettings;
 use crate::model::{Address, Collector, Labels, Name};
@@ -46,6 +47,8 @@ pub struct ClusterSettings {
     pub cluster_policy: ClusterPolicy,
     pub canary: Option<CanarySettings>,
     pub produce_delay: Option<ProduceDelaySettings>,
+    /// Whether reports carry the poll as it was read, for another tool's metrics.
+    pub keeps_observation: bool,
 }
 
 impl ClusterSettings {
@@ -68,23 +71,29 @@ pub struct Security {
 
 section! {
     PollSettings from PollKeys {
-        /// Between polls of groups and offsets.
+        /// Time between polls of groups and offsets.
         interval: Duration as Period = Duration::from_secs(10),
-        /// Between polls of brokers, leaders and in-sync replicas.
+        /// Time between polls of brokers, leaders and in-sync replicas.
         isr_interval: Duration as Period = Duration::from_secs(2),
+        /// How long a broker has to answer one request.
         request_timeout: Duration as Period = Duration::from_secs(10),
     }
 }
 
 section! {
     MetricsSettings from MetricsKeys {
+        /// Per-partition series: `all`, `none`, or `auto` for all up to 20,000 partitions plus commits in a cluster and,
+        /// above that, only those of groups with a condition.
         per_partition: PerPartition as PerPartition = PerPartition::Auto,
+        /// `[kafka_exporter]` serves [that tool's metrics](migration.md) as well.
+        compat: Option<KafkaExporterSettings> as OneOrMore<Compat> = None,
     }
 }
 
 section! {
     StorageSettings from StorageKeys {
-        /// Read it through `folder`.
+        /// The folder for the [state file](state.md). Without it, `data` in the working folder is used, and monitoring goes
+        /// on if that cannot be written.
         path: Option<PathBuf> as PathBuf = None,
     }
 }

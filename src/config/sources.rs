@@ -7,13 +7,16 @@ use serde_saphyr::Spanned;
 
 use super::addresses::Bootstrap;
 use super::client_properties::ClientProperties;
+use super::compat::KafkaExporterSettings;
 use super::duration::Period;
 use super::error::Error;
 use super::file::{ClusterKeys, File};
+use super::pattern::NameFilter;
 use super::policy::Policies;
 use super::section::{Override, layered};
-use super::settings::{ClusterSettings, PollSettings, Security, Settings, StorageSettings};
+use super::settings::{ClusterSettings, MetricsSettings, PollSettings, Security, Settings, StorageSettings};
 use super::web::{ListenAddress, TelemetryPath, WebSettings};
+use super::web_access::ServerTls;
 use crate::model::Name;
 
 /// Where settings come from: a file, and the flags that override it.
@@ -28,6 +31,12 @@ pub struct Sources {
     pub web_config_file: Option<PathBuf>,
     pub enable_reload: bool,
     pub storage_path: Option<PathBuf>,
+    pub compat: Option<KafkaExporterSettings>,
+    /// This and those below replace the file's keys whole.
+    pub security: Option<Security>,
+    pub topics: Option<NameFilter>,
+    pub groups: Option<NameFilter>,
+    pub web_tls: Option<ServerTls>,
 }
 
 impl Settings {
@@ -60,6 +69,11 @@ impl Sources {
         storage
     }
 
+    fn metrics_in(&self, file: &File) -> MetricsSettings {
+        let metrics: MetricsSettings = layered(&[&file.metrics]);
+        MetricsSettings { compat: self.compat.clone().or(metrics.compat), ..metrics }
+    }
+
     fn resolve(&self, file: &File) -> Result<Settings, Error> {
         let mut web: WebSettings = layered(&[&file.web]);
         self.listen_address.apply(&mut web.listen_address);
@@ -68,18 +82,22 @@ impl Sources {
         web.enable_reload |= self.enable_reload;
         let mut clusters = self.clusters(file)?;
         add_expected_groups(file, &mut clusters)?;
-        Ok(Settings { clusters, metrics: layered(&[&file.metrics]), web, storage: self.storage_in(file) })
+        Ok(Settings { clusters, metrics: self.metrics_in(file), web, storage: self.storage_in(file) })
     }
 
     fn clusters(&self, file: &File) -> Result<Vec<ClusterSettings>, Error> {
         let entries = file.clusters.as_deref().unwrap_or_default();
-        let flag = if self.servers.is_empty() { "--command-config" } else { "--kafka.server" };
-        match (entries.len(), self.servers.is_empty() && self.command_config.is_none()) {
-            (0, true) => Err(Error::new(
+        let flags = [
+            (!self.servers.is_empty(), "--kafka.server"),
+            (self.command_config.is_some(), "--command-config"),
+            (self.security.is_some(), "the flags for TLS and SASL"),
+        ];
+        match (entries.len(), flags.into_iter().find_map(|(is_given, flag)| is_given.then_some(flag))) {
+            (0, None) => Err(Error::new(
                 "no clusters to watch: pass --kafka.server HOST:PORT, or list them under `clusters` in --config.file",
             )),
-            (0, false) => Ok(vec![self.cluster(&ClusterKeys::default(), file)?]),
-            (count @ 2.., false) => Err(Error::new(format!(
+            (0, Some(_)) => Ok(vec![self.cluster(&ClusterKeys::default(), file)?]),
+            (count @ 2.., Some(flag)) => Err(Error::new(format!(
                 "`clusters` has {count} entries, so {flag} could mean any of them; set `bootstrap` and the login in each instead"
             ))),
             _ => {
@@ -106,16 +124,17 @@ impl Sources {
         Ok(ClusterSettings {
             name: name.clone(),
             bootstrap,
-            security,
+            security: self.security.clone().unwrap_or(security),
             retention: keys.retention.clone().unwrap_or_default(),
             skip: keys.skip.0.iter().map(|skipped| skipped.0).collect(),
             labels: layered(&[&keys.labels]),
-            topics: keys.topics.clone().unwrap_or_default(),
-            groups: keys.groups.clone().unwrap_or_default(),
+            topics: self.topics.clone().or(keys.topics.clone()).unwrap_or_default(),
+            groups: self.groups.clone().or(keys.groups.clone()).unwrap_or_default(),
             poll,
             canary: keys.canary.as_ref().map(|canary| layered(&[canary])),
             produce_delay: keys.produce_delay.as_ref().map(|keys| keys.resolve()).transpose().map_err(Error::new)?,
             policies: Policies::for_cluster(file.policies.as_deref().unwrap_or_default(), name),
+            keeps_observation: self.metrics_in(file).compat.is_some(),
             expected_groups: BTreeSet::new(),
             cluster_policy: layered(&[&file.cluster_policy, &keys.cluster_policy]),
         })

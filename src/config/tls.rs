@@ -61,7 +61,7 @@ pub struct TlsSettings {
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct TlsKeys {
+pub struct TlsKeys {
     pub enabled: Option<bool>,
     pub ca: Option<String>,
     pub ca_file: Option<PathBuf>,

@@ -12,10 +12,11 @@ const RESERVED_PATHS: [&str; 8] = ["/-", "/api", "/healthz", "/group", "/broker"
 
 section! {
     WebSettings from WebKeys {
-        /// An empty host means every interface, and port 0 any free port.
+        /// Without a host, every interface. Port 0 takes any free port.
         listen_address: Address as ListenAddress = Address { host: String::new(), port: 9308 },
+        /// Cannot be `/`, or at or under `/healthz`, `/-`, `/api` or a path of the status page.
         telemetry_path: String as TelemetryPath = "/metrics".into(),
-        /// TLS and logins for this port.
+        /// [TLS and basic auth](security.md#lagwatchs-own-port) for that port.
         config_file: Option<PathBuf> as PathBuf = None,
         /// Whether `POST /-/reload` works.
         enable_reload: bool as bool = false,

@@ -23,6 +23,7 @@ pub struct WebAccess {
     pub rate_limit: Option<(Duration, u32)>,
 }
 
+#[derive(Clone, Debug, PartialEq)]
 pub struct ServerTls {
     pub identity: Identity,
     pub client_auth: ClientAuth,
@@ -31,7 +32,7 @@ pub struct ServerTls {
     pub limits: TlsLimits,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 pub enum ClientAuth {
     #[default]
     NoClientCert,

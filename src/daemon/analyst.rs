@@ -67,9 +67,14 @@ impl Analyst {
     }
 
     fn commit(&mut self) {
-        let (events, checkpoint) = (self.tracker.take_events(), self.tracker.take_checkpoint());
-        for event in self.store.commit(&self.owner(), &events, checkpoint, Time::now()) {
-            tracing::info!(cluster = &*self.settings.name, kind = event.detail.kind(), "{}", event.detail);
+        let mut events = self.tracker.take_events();
+        while let checkpoint = self.tracker.take_checkpoint()
+            && !(checkpoint.is_empty() && events.is_empty())
+        {
+            for event in self.store.commit(&self.owner(), &events, checkpoint, Time::now()) {
+                tracing::info!(cluster = &*self.settings.name, kind = event.detail.kind(), "{}", event.detail);
+            }
+            events.clear();
         }
     }
 

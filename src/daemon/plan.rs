@@ -31,6 +31,10 @@ impl Plan {
             Ok(ClusterPlan { settings: Arc::new(cluster.clone()), dialer: Arc::new(dialer), instruments })
         });
         let clusters = clusters.collect::<Result<_, String>>()?;
-        Ok(Self { clusters, gate: settings.web.config_file.clone().map(Gate::rotating).transpose()?, settings })
+        Ok(Self {
+            clusters,
+            gate: Gate::rotating(settings.web.config_file.clone(), sources.web_tls.clone())?,
+            settings,
+        })
     }
 }

@@ -5,6 +5,7 @@ mod clusters;
 mod control;
 mod family;
 mod groups;
+mod kafka_exporter;
 mod loss;
 mod partitions;
 mod probes;
@@ -42,10 +43,13 @@ pub fn write(reports: &[Arc<Report>], settings: &MetricsSettings, output: &mut d
     let scrapes: Vec<_> = reports.iter().map(|report| Scrape::new(report, settings)).collect();
     let mut text = Text::new(output);
     for family in SECTIONS.iter().flat_map(|(_, families)| *families) {
-        text.begin(family);
+        text.begin(&family.name(), family.kind(), family.help);
         for scrape in &scrapes {
             text.with("kafka_cluster", &scrape.report.cluster, |text| family.write(scrape, text));
         }
+    }
+    if let Some(settings) = &settings.compat {
+        kafka_exporter::write(reports, settings, &mut text);
     }
     text.finish()
 }

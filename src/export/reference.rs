@@ -1,12 +1,8 @@
 //! Keeps the tables of docs/metrics.md equal to the declarations.
 
-use std::fmt::Write;
-
 use super::SECTIONS;
-use super::family::Scope;
-
-const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/metrics.md");
-const MARKER: &str = "<!-- Generated from here on. Refresh with: UPDATE=1 cargo test --lib export -->\n";
+use super::family::{Family, Scope};
+use crate::manual::assert_current;
 
 fn labels(scope: &Scope) -> &'static str {
     match scope {
@@ -22,26 +18,13 @@ fn labels(scope: &Scope) -> &'static str {
 }
 
 #[test]
-fn the_reference_page_is_current() {
-    let page = std::fs::read_to_string(PAGE).unwrap();
-    let mut current = format!("{}{MARKER}", page.split_once(MARKER).unwrap().0);
-    for (title, families) in SECTIONS {
-        write!(current, "\n## {title}\n\n| Name | Type | Labels | Meaning |\n|---|---|---|---|\n").unwrap();
-        for family in families {
-            writeln!(
-                current,
-                "| `{}` | {} | {} | {} |",
-                family.name(),
-                family.kind(),
-                labels(&family.scope),
-                family.help
-            )
-            .unwrap();
-        }
-    }
-    if std::env::var_os("UPDATE").is_some() {
-        std::fs::write(PAGE, current).unwrap();
-    } else {
-        assert!(page == current, "docs/metrics.md is stale. Refresh it with: UPDATE=1 cargo test --lib export");
-    }
+fn the_tables_of_metrics_are_current() {
+    let row = |family: &Family| {
+        format!("| `{}` | {} | {} | {} |\n", family.name(), family.kind(), labels(&family.scope), family.help)
+    };
+    let tables = SECTIONS.map(|(title, families)| {
+        let rows: String = families.iter().map(row).collect();
+        format!("## {title}\n\n| Name | Type | Labels | Meaning |\n|---|---|---|---|\n{rows}")
+    });
+    assert_current("metrics.md", "metrics", &tables.join("\n"));
 }

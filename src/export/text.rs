@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use super::family::Family;
 use crate::model::{Histogram, Labels};
 
 const FLUSH_AT: usize = 64 * 1024;
@@ -32,8 +31,7 @@ impl<'a> Text<'a> {
         }
     }
 
-    pub fn begin(&mut self, family: &Family) {
-        let (name, help, kind) = (family.name(), family.help, family.kind());
+    pub fn begin(&mut self, name: &str, kind: &str, help: &str) {
         self.header = Some(format!("# HELP {name} {help}\n# TYPE {name} {kind}\n"));
         self.name_length = name.len();
         self.series = format!("{name}{{").into_bytes();
@@ -47,7 +45,10 @@ impl<'a> Text<'a> {
     }
 
     pub fn with_number(&mut self, label: &str, value: impl itoa::Integer, write: impl FnOnce(&mut Self)) {
-        self.with(label, itoa::Buffer::new().format(value), write);
+        let outer = self.series.len();
+        self.push_plain(label, itoa::Buffer::new().format(value));
+        write(self);
+        self.series.truncate(outer);
     }
 
     pub fn with_all(&mut self, labels: &Labels, write: impl FnOnce(&mut Self)) {
@@ -81,7 +82,7 @@ impl<'a> Text<'a> {
         }
         let (name, labels) = self.series[..self.series.len() - 1].split_at(self.name_length);
         [name, suffix.as_bytes(), labels].into_iter().for_each(|part| self.buffer.extend_from_slice(part));
-        self.buffer.extend_from_slice(b"} ");
+        self.buffer.extend_from_slice(if labels.is_empty() { b" " } else { b"} " });
         if value == f64::INFINITY {
             self.buffer.extend_from_slice(b"+Inf");
         } else if value as i64 as f64 == value {
@@ -109,16 +110,17 @@ impl<'a> Text<'a> {
     }
 
     fn push_label(&mut self, label: &str, value: &str) {
-        self.series.extend_from_slice(label.as_bytes());
-        self.series.extend_from_slice(b"=\"");
-        for byte in value.bytes() {
-            match byte {
-                b'\\' | b'"' => self.series.extend([b'\\', byte]),
-                b'\n' => self.series.extend(b"\\n"),
-                _ => self.series.push(byte),
-            }
+        if value.bytes().fold(false, |found, byte| found | matches!(byte, b'\\' | b'"' | b'\n')) {
+            self.push_plain(label, &value.replace('\\', r"\\").replace('"', r#"\""#).replace('\n', r"\n"));
+        } else {
+            self.push_plain(label, value);
         }
-        self.series.extend_from_slice(b"\",");
+    }
+
+    fn push_plain(&mut self, label: &str, value: &str) {
+        for part in [label, "=\"", value, "\","] {
+            self.series.extend_from_slice(part.as_bytes());
+        }
     }
 }
 

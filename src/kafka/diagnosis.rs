@@ -103,7 +103,7 @@ impl Dialer {
                 (Stage::Versions, "Check the port")
             }
             Error::Timeout { api: GREETING, .. } => {
-                (Stage::Versions, "The broker may be frozen or overloaded, or this not a Kafka listener")
+                (Stage::Versions, "The broker may be frozen or overloaded, or this is not a Kafka listener")
             }
             Error::Unsupported { api: "Metadata", .. } => {
                 (Stage::Versions, "This may be a controller's listener: use a broker's")

@@ -49,11 +49,18 @@ pub async fn read(stream: &mut (impl AsyncRead + Unpin), api: &'static str) -> R
             _ => Error::FrameTooLarge { api, size, limit: FRAME_LIMIT },
         });
     }
-    // The length is only a claim, so the buffer grows with what arrives.
-    let mut frame = Vec::with_capacity(FIRST_BUFFER.min(size as usize));
-    let received = stream.take(size.into()).read_to_end(&mut frame).await.map_err(|cause| Error::io(api, cause))?;
-    frame.shrink_to_fit();
-    if received < size as usize { Err(Error::Closed { api }) } else { Ok(frame.into()) }
+    // The length is only a claim, so the buffer grows with what arrives. `read_to_end` would abort if it could not.
+    let (mut frame, mut rest) = (Vec::new(), stream.take(size.into()));
+    while rest.limit() > 0 {
+        if frame.len() == frame.capacity() {
+            let more = frame.len().max(FIRST_BUFFER).min(rest.limit() as usize);
+            frame.try_reserve_exact(more).map_err(|refusal| Error::io(api, refusal.into()))?;
+        }
+        if rest.read_buf(&mut frame).await.map_err(|cause| Error::io(api, cause))? == 0 {
+            return Err(Error::Closed { api });
+        }
+    }
+    Ok(frame.into())
 }
 
 /// Returns the response and how long the broker will now ignore the connection.

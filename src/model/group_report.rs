@@ -170,6 +170,10 @@ impl CursorReport {
 }
 
 impl ProgressReport {
+    pub fn is_dormant(&self) -> bool {
+        self.verdicts.iter().any(|verdict| verdict.condition == GroupCondition::Dormant)
+    }
+
     pub fn owner(&self, partition: usize) -> Option<&Arc<MemberIdentity>> {
         self.owners.get(partition)?.as_ref()
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     BrokerId, BrokerReport, CanaryReport, ClusterCondition, Collector, ControlReport, GroupReport, Labels, LogOffsets,
-    Name, Outcome, ProduceDelayReport, ReassignmentReport, Retention, Time, UncleanReport, Written,
+    Name, Observation, Outcome, ProduceDelayReport, ReassignmentReport, Retention, Time, UncleanReport, Written,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -38,6 +38,8 @@ pub struct Report {
     /// Renewed with each poll.
     pub logs: Arc<[LogReport]>,
     pub groups: Arc<[GroupReport]>,
+    /// The last poll as it was read, if the settings ask for it.
+    pub observation: Option<Arc<Observation>>,
 }
 
 impl Report {

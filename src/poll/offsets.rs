@@ -106,13 +106,19 @@ async fn list_on_broker(
     let mut answer = Partial { value: Vec::with_capacity(queries.len()), ..Partial::default() };
     for queries in queries.chunks(PARTITIONS_PER_REQUEST) {
         let build = |_| request(&topology, queries).with_replica_id(replica.into()).with_isolation_level(isolation);
+        // Brokers nearly always answer in the order asked, which spares the two searches.
+        let mut next = 0;
         for listed in &link.send(build).await?.topics {
-            let Some(topic) = topology.topic_index(&listed.name) else { continue };
+            let expected = queries.get(next).map(|query| query.topic);
+            let expected = expected.filter(|&topic| *topology.topics[topic].name == **listed.name);
+            let Some(topic) = expected.or_else(|| topology.topic_index(&listed.name)) else { continue };
             for entry in &listed.partitions {
-                let key = (topic, entry.partition_index as usize);
-                if let Ok(asked) = queries.binary_search_by_key(&key, |query| (query.topic, query.partition))
-                    && answer.accepts("ListOffsets", entry.error_code, &listed.name)
-                {
+                let (key, place) =
+                    ((topic, entry.partition_index as usize), |query: &Query| (query.topic, query.partition));
+                let expected = queries.get(next).is_some_and(|query| place(query) == key).then_some(next);
+                let Some(asked) = expected.or_else(|| queries.binary_search_by_key(&key, place).ok()) else { continue };
+                next = asked + 1;
+                if answer.accepts("ListOffsets", entry.error_code, &listed.name) {
                     let offset = Some(entry.offset).filter(|&offset| offset >= 0);
                     answer.value.push(Listed { query: queries[asked], offset, timestamp: Time(entry.timestamp) });
                 }

@@ -53,6 +53,7 @@ pub async fn fetch(link: &mut Link, brief: &Brief, listing: &mut Partial<Listing
                 }));
                 commits.push(found);
             }
+            commits.sort_by_key(|commits| commits.topic);
             group.commits = Some(commits);
             listing.value.share_backlogs.extend(backlogs);
         }
@@ -66,7 +67,8 @@ impl Positions {
     pub fn settle(&mut self, seen: &mut Observation, backlogs: Vec<Backlog>) {
         for Backlog { group, topic, partition, lag } in backlogs {
             let Ok(index) = seen.groups.binary_search_by(|observed| observed.name.cmp(&group)) else { continue };
-            let commits = seen.groups[index].commits.iter_mut().flatten().find(|commits| commits.topic == topic);
+            let commits = seen.groups[index].commits.as_deref_mut().unwrap_or_default();
+            let commits = commits.binary_search_by_key(&topic, |commits| commits.topic).ok().map(|at| &mut commits[at]);
             let Some(commit @ &mut Commit::At(start)) = commits.and_then(|commits| commits.commits.get_mut(partition))
             else {
                 continue;

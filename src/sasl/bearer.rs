@@ -4,13 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::{Exchange, Step, aws, oauth};
+use super::{Exchange, RETRY_AFTER, Step, aws, oauth};
 use crate::config::TokenSource;
 
 /// The share of its life after which a token is replaced. The rest bridges an outage of its issuer.
 const FRESH: f64 = 0.7;
-/// A failing issuer is not asked again for this long, however many connections want a token.
-const RETRY_AFTER: Duration = Duration::from_secs(2);
 
 pub struct Token {
     pub text: String,

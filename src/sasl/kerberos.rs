@@ -2,10 +2,10 @@
 
 use std::process::{Command, Stdio};
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::gssapi::{Context, Gssapi, Handle, PRINCIPAL, SERVICE_AT_HOST};
-use super::{Exchange, Step};
+use super::{Exchange, RETRY_AFTER, Step};
 use crate::config::{KerberosSettings, Secret};
 
 const NO_SECURITY_LAYER: [u8; 4] = [1, 0, 0, 0];
@@ -17,8 +17,8 @@ pub struct Kerberos {
     own_cache: String,
     /// The life that the ticket in a cache had left: at the last look, and when it becomes due for renewal.
     ticket: Mutex<(Duration, Duration)>,
-    /// Logins take turns, so that a burst of them asks the KDC for one ticket.
-    turn: Mutex<()>,
+    /// Logins take turns, so that a burst of them asks the KDC for one ticket, or shares one failure.
+    turn: Mutex<Option<(String, Instant)>>,
 }
 
 enum Stage {
@@ -73,8 +73,11 @@ impl Kerberos {
             (None, None) => Vec::from_iter(ticket_cache.clone().map(|cache| ("ccache", cache))),
         };
         let name = principal.as_ref().map(|principal| self.gssapi.name(principal, PRINCIPAL)).transpose()?;
-        let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
-        self.gssapi.acquire(name.as_ref(), &store)
+        let mut failure = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((cause, _)) = failure.as_ref().filter(|(_, since)| since.elapsed() < RETRY_AFTER) {
+            return Err(cause.clone());
+        }
+        self.gssapi.acquire(name.as_ref(), &store).inspect_err(|cause| *failure = Some((cause.clone(), Instant::now())))
     }
 }
 

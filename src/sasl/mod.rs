@@ -13,6 +13,9 @@ pub use self::bearer::Tokens;
 use self::kerberos::Kerberos;
 use crate::config::{Mechanism, SaslSettings, Secret};
 
+/// A failing issuer or KDC is not asked again for this long, however many connections want to log in.
+const RETRY_AFTER: Duration = Duration::from_secs(2);
+
 pub enum Step {
     Send(Vec<u8>),
     /// The broker has nothing to say to it, and an old one does not answer at all.

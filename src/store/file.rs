@@ -13,6 +13,7 @@ use crate::model::{Piece, Time};
 
 pub const NAME: &str = "lagwatch.db";
 pub const FORMAT: u32 = 1;
+const CACHED_PAGES: u32 = 64;
 const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
 /// How long a write waits for an operator's own transaction.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(1);
@@ -96,6 +97,12 @@ pub fn read_checkpoint(folder: &Path, owner: &Owner) -> Result<Vec<(Piece, Vec<u
     peek(folder, |database| pieces::read(database, owner))
 }
 
+pub fn open_reader(folder: &Path) -> Result<Connection, Error> {
+    let path = folder.join(NAME);
+    Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY)
+        .map_err(|error| Error::from_sqlite(&path, error))
+}
+
 fn peek<T>(folder: &Path, query: impl FnOnce(&Connection) -> rusqlite::Result<Vec<T>>) -> Result<Vec<T>, Error> {
     let path = folder.join(NAME);
     if !path.try_exists().map_err(|cause| Error::Folder(path.clone(), cause))? {
@@ -103,7 +110,7 @@ fn peek<T>(folder: &Path, query: impl FnOnce(&Connection) -> rusqlite::Result<Ve
     }
     let fail = |error| Error::from_sqlite(&path, error);
     refuse_newer_header(&path)?;
-    let database = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY).map_err(fail)?;
+    let database = open_reader(folder)?;
     match format(&database, &path)? {
         0 => Ok(Vec::new()),
         _ => query(&database).map_err(fail),
@@ -129,6 +136,8 @@ fn open_whole(path: &Path) -> Result<Connection, Error> {
     database
         .execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 16000000")
         .map_err(fail)?;
+    // A piece is written and seldom read, and the system caches the file anyway.
+    database.pragma_update(None, "cache_size", CACHED_PAGES).map_err(fail)?;
     if format == 0 {
         create_tables(&mut database).map_err(fail)?;
     }

@@ -19,6 +19,8 @@ const PRUNE_EVERY: Duration = Duration::from_hours(1);
 const PRUNE_EVERY_EVENTS: i64 = ledger::MAX_OF_EACH / 10;
 
 pub struct Store {
+    /// Its own connection, so that a slow query delays no analyst. First, since only the writer tidies up on closing.
+    reader: Option<Mutex<Connection>>,
     state: Mutex<State>,
     healthy: IntGauge,
 }
@@ -51,12 +53,15 @@ impl Store {
                 tracing::warn!("{error}; monitoring goes on, but a restart will forget its events and counters")
             }
         }
-        Ok(Self { state: Mutex::new(state), healthy })
+        let reader = state.database.as_ref().map(|_| file::open_reader(&state.folder)).transpose()?.map(Mutex::new);
+        Ok(Self { reader, state: Mutex::new(state), healthy })
     }
 
     /// Everyone with a checkpoint, the most recently saved first.
     pub fn owners(&self) -> Vec<Owner> {
-        self.read(pieces::owners).unwrap_or_default()
+        let (stored, state) = (self.read(pieces::owners).unwrap_or_default(), self.state());
+        let unsaved = state.unsaved_pieces.keys().filter(|owner| !stored.contains(owner));
+        unsaved.chain(&stored).cloned().collect()
     }
 
     pub fn checkpoint(&self, owner: &Owner) -> Vec<(Piece, Vec<u8>)> {
@@ -76,8 +81,16 @@ impl Store {
         }
         let mut state = self.state();
         let new = events.iter().filter(|event| state.add(&owner.name, event)).collect();
-        if state.database.is_some() {
-            state.unsaved_pieces.entry(owner.clone()).or_default().extend(checkpoint);
+        let has_file = state.database.is_some();
+        let unsaved = state.unsaved_pieces.entry(owner.clone()).or_default();
+        for (piece, bytes) in checkpoint {
+            if bytes.is_some() || has_file {
+                unsaved.insert(piece, bytes);
+            } else {
+                unsaved.remove(&piece);
+            }
+        }
+        if has_file {
             let (result, folder) = (state.flush(now), state.folder.display());
             match (&result, self.healthy.get()) {
                 (Err(error), 1) => {
@@ -94,11 +107,14 @@ impl Store {
 
     /// Newest first.
     pub fn events(&self, filter: &Filter) -> Result<Vec<Entry>, rusqlite::Error> {
-        let state = self.state();
-        let stored = state.database.as_ref().map(|database| ledger::read(database, filter)).transpose()?;
-        let unsaved = state.unsaved_events.values().rev().filter(|entry| filter.admits(entry)).take(filter.limit);
+        // These first, so that one which is written meanwhile is seen twice rather than not at all.
+        let wanted = |entry: &&Entry| filter.admits(entry);
+        let unsaved: Vec<_> =
+            self.state().unsaved_events.values().rev().filter(wanted).take(filter.limit).cloned().collect();
+        let reader = self.reader.as_ref().map(|reader| reader.lock().unwrap_or_else(PoisonError::into_inner));
+        let stored = reader.map(|database| ledger::read(&database, filter)).transpose()?;
         let by_id: BTreeMap<_, _> =
-            stored.into_iter().flatten().chain(unsaved.cloned()).map(|entry| (entry.id, entry)).collect();
+            stored.into_iter().flatten().chain(unsaved).map(|entry| (entry.id, entry)).collect();
         Ok(by_id.into_values().rev().take(filter.limit).collect())
     }
 

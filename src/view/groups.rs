@@ -7,9 +7,7 @@ use serde::Serialize;
 
 use super::words::Seconds;
 use super::{DelayView, Standing, Status, Verdict, contains, reasons};
-use crate::model::{
-    GroupCondition, GroupReport, GroupVerdict, Labels, Name, Offset, Point, ProgressReport, Report, Time,
-};
+use crate::model::{GroupReport, GroupVerdict, Labels, Name, Offset, Point, ProgressReport, Report, Time};
 
 #[derive(Debug, Serialize)]
 pub struct GroupView {
@@ -124,9 +122,7 @@ fn status(group: &GroupReport, report: &Report) -> Status {
 
 /// Its status and reason if no condition says worse.
 fn unjudged(group: &GroupReport, report: &Report) -> (Status, &'static str) {
-    let is_dormant = |progress: &ProgressReport| {
-        progress.verdicts.iter().any(|verdict| verdict.condition == GroupCondition::Dormant)
-    };
+    let is_dormant = |progress: &ProgressReport| progress.is_dormant();
     if group.is_muted {
         (Status::Muted, "Its policy turns alerts off.")
     } else if !report.up {

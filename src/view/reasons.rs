@@ -33,7 +33,7 @@ pub fn of_progress(condition: GroupCondition, progress: &ProgressReport, report:
     match condition {
         Lost => {
             let [deleted, skipped] = progress.recently_lost.unwrap_or(progress.totals.lost);
-            let amount = (deleted + skipped).as_count();
+            let amount = deleted.saturating_add(skipped).as_count();
             format!(
                 "It lost up to {amount} offsets of {topic}: {} deleted, {} skipped.",
                 deleted.as_count(),
@@ -117,7 +117,7 @@ pub fn of_cluster(verdict: &ClusterVerdict, report: &Report) -> String {
         (PartitionsUnderMinIsr, _) => partitions(|topic| topic.under_min_isr.unwrap_or(0), "below their minimum ISR"),
         (PartitionsOnLastReplica, _) => partitions(|topic| topic.on_last_replica, "on their last replica"),
         (UncleanElection, _) => {
-            let lost: u64 = report.unclean.recently_lost.iter().map(|(_, lost)| lost).sum();
+            let lost = report.unclean.recently_lost.iter().map(|(_, lost)| *lost).fold(0, u64::saturating_add);
             format!("An unclean election lost at least {} acknowledged offsets.", lost.as_count())
         }
         (QuorumLeaderless, _) => "No controller is active, so no failed broker can be replaced.".into(),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{DelayView, contains};
-use crate::model::{GroupCondition, Name, Report};
+use crate::model::{Name, Report};
 
 #[derive(Debug, Serialize)]
 pub struct TopicView {
@@ -58,7 +58,7 @@ pub fn topics(reports: &[Arc<Report>], search: Option<&str>) -> Vec<TopicView> {
 fn slowest_reader<'a>(topic: &Name, report: &'a Report) -> Option<(f64, &'a Name)> {
     let waits = report.groups.iter().filter_map(|group| {
         let progress = group.topics.iter().find(|progress| progress.topic == *topic)?;
-        let is_dormant = progress.verdicts.iter().any(|verdict| verdict.condition == GroupCondition::Dormant);
+        let is_dormant = progress.is_dormant();
         Some((progress.lag_seconds.filter(|_| !is_dormant)?, &group.name))
     });
     waits.max_by(|a, b| a.0.total_cmp(&b.0))

@@ -25,10 +25,6 @@ impl Status {
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
     }
-
-    pub fn is_trouble(self) -> bool {
-        self < Self::Ok
-    }
 }
 
 impl From<Severity> for Status {

@@ -1,4 +1,4 @@
-//! The read-only JSON API. docs/api.md describes it.
+//! The read-only JSON API. docs/status.md describes it.
 
 use hyper::{StatusCode, Uri};
 use serde::Serialize;

@@ -11,7 +11,7 @@ use hyper::{HeaderMap, StatusCode};
 use tokio::sync::Semaphore;
 
 use super::reply::{self, Reply};
-use crate::config::{Secret, WebAccess};
+use crate::config::{Secret, ServerTls, WebAccess};
 use crate::tls::{Acceptor, Rotating};
 
 /// Each user has one right password, but a client can spell its header in several ways.
@@ -31,15 +31,23 @@ pub struct Gate {
 }
 
 impl Gate {
-    pub fn rotating(path: PathBuf) -> Result<Rotating<Self>, String> {
-        Rotating::new(move || {
-            let access = WebAccess::read(&path).map_err(|error| error.to_string())?;
+    /// Absent if neither is given. `tls` replaces that of the file.
+    pub fn rotating(file: Option<PathBuf>, tls: Option<ServerTls>) -> Result<Option<Rotating<Self>>, String> {
+        if file.is_none() && tls.is_none() {
+            return Ok(None);
+        }
+        let place = file.as_ref().map_or("the port's TLS".into(), |path| path.display().to_string());
+        let build = move || {
+            let written = file.as_deref().map(WebAccess::read).transpose().map_err(|error| error.to_string())?;
+            let mut access = written.unwrap_or_default();
+            access.tls = tls.clone().or(access.tls);
             let secrets = access.tls.iter().flat_map(|tls| {
                 tls.identity.secrets().chain(tls.client_trust.iter().flat_map(|store| store.secrets()))
             });
-            let sources = secrets.cloned().chain([Secret::File(path.clone())]).collect();
-            Ok((Self::new(access).map_err(|cause| format!("{}: {cause}", path.display()))?, sources))
-        })
+            let sources = secrets.cloned().chain(file.clone().map(Secret::File)).collect();
+            Ok((Self::new(access).map_err(|cause| format!("{place}: {cause}"))?, sources))
+        };
+        Rotating::new(build).map(Some)
     }
 
     fn new(WebAccess { tls, headers, users, rate_limit }: WebAccess) -> Result<Self, String> {

@@ -13,7 +13,7 @@ use hyper::header::{ACCEPT_ENCODING, CONTENT_ENCODING, HeaderValue, VARY};
 use hyper::{HeaderMap, StatusCode};
 use prometheus::{Encoder, TextEncoder};
 use tokio::runtime::Handle;
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout_at};
 
 use super::Site;
 use super::reply::{self, Reply};
@@ -21,6 +21,8 @@ use crate::export;
 
 /// A client that takes nothing for this long is dropped, so that it cannot hold a rendering thread.
 const STALLED_CLIENT: Duration = Duration::from_secs(10);
+/// So is one that takes a little now and then.
+const LONGEST_SCRAPE: Duration = Duration::from_mins(2);
 const CHUNKS_IN_FLIGHT: usize = 4;
 
 pub async fn scrape(site: Arc<Site>, headers: &HeaderMap) -> Reply {
@@ -28,10 +30,10 @@ pub async fn scrape(site: Arc<Site>, headers: &HeaderMap) -> Reply {
     let turn = site.renders.clone().acquire_owned().await;
     let (sender, body) = Channel::new(CHUNKS_IN_FLIGHT);
     tokio::task::spawn_blocking(move || {
-        let mut client = Client(sender);
+        let mut client = Client { sender, deadline: Instant::now() + LONGEST_SCRAPE };
         if let Err(error) = if gzip { render_compressed(&site, &mut client) } else { render(&site, &mut client) } {
             // A body that merely ended would pass for a whole scrape.
-            client.0.abort(error);
+            client.sender.abort(error);
         }
         drop(turn);
     });
@@ -66,12 +68,16 @@ fn accepts_gzip(headers: &HeaderMap) -> bool {
     })
 }
 
-struct Client(Sender<Bytes, io::Error>);
+struct Client {
+    sender: Sender<Bytes, io::Error>,
+    deadline: Instant,
+}
 
 impl Write for Client {
     fn write(&mut self, chunk: &[u8]) -> io::Result<usize> {
-        let sent = self.0.send_data(Bytes::copy_from_slice(chunk));
-        Handle::current().block_on(async { timeout(STALLED_CLIENT, sent).await })?.map_err(io::Error::other)?;
+        let deadline = self.deadline.min(Instant::now() + STALLED_CLIENT);
+        let sent = self.sender.send_data(Bytes::copy_from_slice(chunk));
+        Handle::current().block_on(async { timeout_at(deadline, sent).await })?.map_err(io::Error::other)?;
         Ok(chunk.len())
     }
 

@@ -7,6 +7,7 @@ mod brokers;
 mod commands;
 mod fixture;
 mod groups;
+mod kafka_exporter;
 mod lag;
 mod polling;
 mod port;

@@ -83,3 +83,16 @@ fn idle_connections_and_huge_headers_do_not_keep_a_scrape_out() -> Result<()> {
     assert_eq!(watcher.get("/-/reload")?.0, 405);
     Ok(())
 }
+
+#[test]
+fn the_flags_of_kafka_exporter_secure_the_port_too() -> Result<()> {
+    let ((kafka, _), folder) = (shared()?, certificates(false)?);
+    let flags = "--metrics.compat=kafka_exporter --server.tls.enabled --server.tls.mutual-auth-enabled \
+                 --server.tls.cert-file=@broker.pem --server.tls.key-file=@broker.key --server.tls.ca-file=@ca.pem"
+        .replace('@', &format!("{}/", folder.path().display()));
+    let watcher = Watcher::start(binary(), Some(&kafka.watching("port")), &Vec::from_iter(flags.split(' ')))?;
+    let get = |client| get(&watcher, folder.path(), client, "/metrics", ":");
+    assert!(get(Some("client"))?.contains("kafka_exporter_build_info{"));
+    assert_eq!((get(None)?, get(Some("stranger"))?), Default::default());
+    Ok(())
+}

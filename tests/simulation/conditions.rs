@@ -38,6 +38,20 @@ fn a_member_that_hangs_is_stalled_and_one_that_left_is_stopped_even_across_a_res
 }
 
 #[test]
+fn a_stopped_group_is_still_stopped_after_its_topic_was_hidden_for_a_poll() {
+    for_each_seed("orders", |world| {
+        world.pass(HOUR);
+        world.conduct.running = false;
+        world.pass(11 * MINUTE);
+        let consumed = world.watch.progress().consumed;
+        world.poll_with_the_topic_hidden();
+        world.pass(10);
+        assert!(world.watch.holds(Stopped) && !world.watch.holds(Dormant));
+        assert_eq!(world.watch.progress().consumed, consumed);
+    });
+}
+
+#[test]
 fn a_slow_group_is_growing_then_behind_then_far_behind_and_each_only_once() {
     for_each_seed("orders", |world| {
         world.pass(HOUR);

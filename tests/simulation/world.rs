@@ -138,6 +138,14 @@ impl World {
         }
     }
 
+    /// A poll that is routed by a view without the topic.
+    pub fn poll_with_the_topic_hidden(&mut self) {
+        let topology = Arc::new(Topology { topics: Vec::new(), ..(*self.topology).clone() });
+        let mut seen = Observation { topology, logs: Vec::new(), ..self.observation() };
+        seen.groups.iter_mut().for_each(|group| group.commits = Some(Vec::new()));
+        self.watch.handle(Finding::Offsets(seen), &self.logs, self.now());
+    }
+
     fn survey(&self) -> Survey {
         let partition = Surveyed { bytes_per_offset: Some(RECORD_BYTES as f32), ..Surveyed::default() };
         Survey {

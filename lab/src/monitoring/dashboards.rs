@@ -9,10 +9,12 @@ use serde_json::Value;
 use super::{Monitoring, shipped};
 
 const DURATIONS: [(&str, &str); 3] = [("$__rate_interval", "1m"), ("$__interval", "15s"), ("$__range", "1h")];
-const CHOICES: [&str; 6] = ["$job", "$instance", "$cluster", "$consumergroup", "$topic", "$broker"];
+const CHOICES: [&str; 5] = ["$job", "$cluster", "$consumergroup", "$topic", "$broker"];
+/// The one variable that `queries` leaves in.
+pub const INSTANCE: &str = "$instance";
 
-/// The queries of panels and annotations that have given no data at any time. Fails on one that Prometheus refuses.
-pub fn unanswered(monitoring: &Monitoring) -> Result<Vec<String>> {
+/// Of panels and annotations.
+pub fn queries() -> Result<BTreeSet<String>> {
     let mut queries = BTreeSet::new();
     for entry in fs::read_dir(shipped("dashboards"))? {
         let path = entry?.path();
@@ -21,9 +23,14 @@ pub fn unanswered(monitoring: &Monitoring) -> Result<Vec<String>> {
         }
     }
     anyhow::ensure!(!queries.is_empty(), "the dashboards have no queries");
+    Ok(queries)
+}
+
+/// Those that have given no data at any time. Fails on one that Prometheus refuses.
+pub fn unanswered(monitoring: &Monitoring) -> Result<Vec<String>> {
     let mut silent = Vec::new();
-    for query in queries {
-        if !monitoring.has_had_data(&query)? {
+    for query in queries()? {
+        if !monitoring.has_had_data(&query.replace(INSTANCE, ".+"))? {
             silent.push(query);
         }
     }

@@ -64,7 +64,22 @@ impl Monitoring {
 
     /// Each alert that has been delivered so far, once, in the order of arrival.
     pub fn alerts(&self) -> Vec<Alert> {
-        self.webhook.alerts()
+        let mut alerts = Vec::<Alert>::new();
+        for alert in self.notifications().concat() {
+            if alerts
+                .iter()
+                .rfind(|earlier| earlier.labels == alert.labels)
+                .is_none_or(|last| last.status != alert.status)
+            {
+                alerts.push(alert);
+            }
+        }
+        alerts
+    }
+
+    /// The alerts of each page that has been sent so far.
+    pub fn notifications(&self) -> Vec<Vec<Alert>> {
+        self.webhook.notifications()
     }
 }
 

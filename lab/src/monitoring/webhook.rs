@@ -45,34 +45,29 @@ impl Alert {
 pub struct Webhook {
     pub url: String,
     server: Arc<Server>,
-    alerts: Arc<Mutex<Vec<Alert>>>,
+    notifications: Arc<Mutex<Vec<Vec<Alert>>>>,
 }
 
 impl Webhook {
     pub fn start() -> Result<Self> {
         let address = format!("127.0.0.1:{}", ports::claim()?);
         let server = Arc::new(Server::http(&address).map_err(|error| anyhow!(error))?);
-        let webhook = Self { url: format!("http://{address}/"), server: server.clone(), alerts: Arc::default() };
-        let alerts = webhook.alerts.clone();
+        let webhook = Self { url: format!("http://{address}/"), server: server.clone(), notifications: Arc::default() };
+        let notifications = webhook.notifications.clone();
         thread::spawn(move || {
             for mut request in server.incoming_requests() {
-                let notification: Notification =
+                let Notification { receiver, alerts } =
                     serde_json::from_reader(request.as_reader()).expect("Alertmanager sends JSON");
-                let mut alerts = alerts.lock().unwrap_or_else(PoisonError::into_inner);
-                for alert in notification.alerts {
-                    let last = alerts.iter().rfind(|earlier| earlier.labels == alert.labels);
-                    if last.is_none_or(|last| last.status != alert.status) {
-                        alerts.push(Alert { receiver: notification.receiver.clone(), ..alert });
-                    }
-                }
+                let alerts = alerts.into_iter().map(|alert| Alert { receiver: receiver.clone(), ..alert });
+                notifications.lock().unwrap_or_else(PoisonError::into_inner).push(alerts.collect());
                 let _ = request.respond(Response::empty(200));
             }
         });
         Ok(webhook)
     }
 
-    pub fn alerts(&self) -> Vec<Alert> {
-        self.alerts.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    pub fn notifications(&self) -> Vec<Vec<Alert>> {
+        self.notifications.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 }
 

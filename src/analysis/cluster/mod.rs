@@ -165,6 +165,9 @@ impl Cluster {
             canary.failures += u64::from(canary.is_failing);
             trip.lost.into_iter().for_each(|broker| self.canaries.entry(broker).or_default().lost += 1);
         }
+        if let Some(census) = &self.census {
+            self.canaries.retain(|broker, _| census.brokers.contains_key(broker));
+        }
         for (_, canary) in self.canaries.iter_mut().filter(|(broker, _)| !leaders.contains(broker)) {
             canary.is_failing = false;
             canary.end_to_end.recent.clear();

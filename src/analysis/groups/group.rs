@@ -49,6 +49,10 @@ pub struct Visit<'a> {
 impl Group {
     /// A group is gone only when the broker that would know it answers without it.
     pub fn is_gone(&mut self, visit: &Visit<'_>, seen: &Observation) -> bool {
+        if visit.observed.is_some() {
+            self.absences = 0;
+            return false;
+        }
         let topology = visit.topology;
         let answered = |broker| seen.listed_by.contains(&broker);
         let is_denied = if topology.coordinators.is_empty() {
@@ -58,13 +62,13 @@ impl Group {
         } else {
             topology.coordinator_of(visit.name).is_some_and(answered)
         };
-        self.absences = if visit.observed.is_some() { 0 } else { self.absences.saturating_add(is_denied.into()) };
+        self.absences = self.absences.saturating_add(is_denied.into());
         self.absences >= ABSENCES_UNTIL_GONE
     }
 
     /// Forgets a group that is gone, all but that it is missing.
     pub fn bury(&mut self, visit: &Visit<'_>, context: &mut Context<'_>) {
-        let topics: Vec<_> = self.progress.iter().map(|progress| progress.topic.clone()).collect();
+        let topics: Vec<_> = self.shown().map(|progress| progress.topic.clone()).collect();
         let is_of_interest = self.policy.as_ref().is_none_or(|policy| policy.0.alerts) && !topics.is_empty();
         if is_of_interest && self.idleness.may_have_expired(visit.offsets_retention, context.now) {
             context.emit(Detail::OffsetsExpired { group: visit.name.clone(), topics, unread: self.lag() });
@@ -113,14 +117,20 @@ impl Group {
             .fold(false, |changed, latches| changed | std::mem::take(&mut latches.changed))
     }
 
+    fn shown(&self) -> impl Iterator<Item = &Progress> {
+        self.progress.iter().filter(|progress| !progress.is_set_aside)
+    }
+
     fn lag(&self) -> u64 {
-        self.progress.iter().map(Progress::lag).fold(0, u64::saturating_add)
+        self.shown().map(Progress::lag).fold(0, u64::saturating_add)
     }
 
     fn update_topics(&mut self, visit: &Visit<'_>, logs: &mut Logs, context: &mut Context<'_>) -> Vec<ProgressReport> {
         let mut views = visit.observed.map(|observed| TopicView::all(observed, visit.topology)).unwrap_or_default();
         for &topic in views.keys() {
             if let Err(index) = self.progress.binary_search_by(|progress| progress.topic.cmp(topic)) {
+                // Most groups read one topic, and the first growth would make room for four.
+                self.progress.reserve_exact(self.progress.is_empty().into());
                 self.progress.insert(index, Progress::new(topic.clone(), visit.follows_full_poll));
                 self.latches.changed = true;
             }
@@ -130,6 +140,11 @@ impl Group {
         });
         let mut topics = Vec::with_capacity(self.progress.len());
         self.progress.retain_mut(|progress| {
+            // A stale view or a revoked right hides a topic too, and must not erase the verdicts on it.
+            progress.is_set_aside = logs.is_missed(&progress.topic);
+            if progress.is_set_aside {
+                return true;
+            }
             let bare = || (!saw_every_topic).then(|| TopicView::bare(visit.name, visit.observed));
             let view = views.remove(&progress.topic).or_else(bare);
             let report =
@@ -148,7 +163,7 @@ impl Group {
         let moved_at = self.progress.iter().filter_map(|progress| progress.moved_at).max();
         self.idleness.observe(observed, moved_at, offsets_retention, now);
         // A client that only commits may be renewing the same offsets, which cannot be seen.
-        let is_unattended = || !self.progress.is_empty() && (observed.is_joined || self.lag() > 0);
+        let is_unattended = || self.shown().next().is_some() && (observed.is_joined || self.lag() > 0);
         let expiring = self.idleness.expires_soon(offsets_retention, now) && is_unattended();
 
         self.latches.observe(GroupCondition::Missing, Some(false), Duration::ZERO, now);

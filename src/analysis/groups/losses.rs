@@ -101,7 +101,7 @@ impl Losses {
     ) {
         let Some(episode) = self.skipped.get_mut(&partition) else { return };
         let loss = &mut episode.loss;
-        let left = loss.to_offset.abs_diff(start.clamp(loss.from_offset, loss.to_offset));
+        let left = loss.to_offset.abs_diff(start.max(loss.from_offset).min(loss.to_offset));
         if left != loss.still_on_disk {
             loss.still_on_disk = left;
             loss.on_disk_until = deadline(loss.to_offset - 1).or(loss.on_disk_until).filter(|_| left > 0);

@@ -60,7 +60,8 @@ impl Groups {
             if kept {
                 reports.push(group.update(&visit, logs, context));
             }
-            if group.take_changed() || !kept || context.outbox.events.len() > events_before {
+            context.outbox.due.extend(group.take_changed().then(|| Piece::Group(name.clone())));
+            if !kept || context.outbox.events.len() > events_before {
                 context.save(Piece::Group(name.clone()));
             }
             kept

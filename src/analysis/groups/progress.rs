@@ -41,6 +41,9 @@ pub struct Progress {
     trend: Trend,
     record: Record,
     pub verdicts: Verdicts,
+    /// While its topic is in no view.
+    #[serde(skip)]
+    pub is_set_aside: bool,
     #[serde(skip)]
     policy: Option<Arc<(Policy, Arc<Labels>)>>,
     /// Whether a commit has been read since this process started.

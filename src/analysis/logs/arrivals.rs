@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::model::{Offset, Time};
 
 const MAX_POINTS: usize = 16;
+/// Beyond this many, a point is kept only if the line bends there.
+const POINTS_OF_AN_EVEN_LOG: usize = 6;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Arrivals {
@@ -49,9 +51,10 @@ impl Arrivals {
             [.., last] => (last.time.max(now), if last.end == end { 0.0 } else { (now - last.time).as_secs_f32() }),
             [] => (now, 0.0),
         };
-        if self.points.len() == MAX_POINTS {
-            self.thin(now);
+        if self.points.len() >= POINTS_OF_AN_EVEN_LOG {
+            self.thin(if self.points.len() < MAX_POINTS { error * 1.2 } else { f32::INFINITY }, now);
         }
+        self.points.reserve_exact(1);
         self.points.push(Point { end, time, error });
     }
 
@@ -74,14 +77,16 @@ impl Arrivals {
         self.points.drain(..unneeded);
     }
 
-    /// Drops the point whose loss matters least for its age.
-    fn thin(&mut self, now: Time) {
+    /// Drops the point whose loss matters least for its age, if that leaves the line within this many seconds.
+    fn thin(&mut self, tolerance: f32, now: Time) {
         let candidates = self.points.array_windows().zip(1..).map(|([before, point, after], index)| {
             let shortcut = on_line(before, after, (point.end - before.end) as f64);
             let error = point.error.max(after.error) + shortcut.seconds_after(point.time).abs() as f32;
             (index, error, error / ((now - after.time).as_secs_f32() + 1.0))
         });
-        if let Some((index, error, _)) = candidates.min_by(|a, b| a.2.total_cmp(&b.2)) {
+        if let Some((index, error, _)) =
+            candidates.min_by(|a, b| a.2.total_cmp(&b.2)).filter(|best| best.1 <= tolerance)
+        {
             self.points.remove(index);
             self.points[index].error = error;
         }

@@ -22,6 +22,8 @@ const HEADROOM_TOLERANCE: f64 = 0.02;
 const GRID: f64 = 20.0;
 /// A longer tail is taken for records unchecked.
 const LONGEST_TAIL: Offset = 1_000;
+/// For how long backlogs that are dated and stand still are left alone.
+const REST_POLLS: u8 = 6;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct History {
@@ -31,6 +33,12 @@ pub struct History {
     /// As of the latest poll.
     #[serde(skip)]
     readers: Vec<Reader>,
+    /// The polls, this one included, in which there is nothing to ask. Most partitions are so, and looking costs.
+    #[serde(skip)]
+    resting: u8,
+    /// Changes when a reader comes, goes or moves.
+    #[serde(skip)]
+    readers_digest: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,11 +77,13 @@ impl History {
     }
 
     pub fn add_reader(&mut self, reader: Reader) {
+        // Most partitions have a reader or two, and spare room in each adds up.
+        self.readers.reserve_exact((self.readers.len() < 8).into());
         self.readers.push(reader);
     }
 
     /// Forgets what the readers have passed. False if there are none.
-    pub fn end_poll(&mut self, start: Option<Offset>) -> bool {
+    pub fn end_poll(&mut self, start: Option<Offset>, moment: Moment) -> bool {
         self.readers.sort_unstable();
         self.readers.dedup();
         let Some(slowest) = self.readers.first() else { return false };
@@ -81,7 +91,34 @@ impl History {
         self.arrivals.forget_below(slowest.commit.max(start));
         self.stamps.forget_below(slowest.commit.max(start), start);
         self.markers.keep_for(self.readers.iter().map(|reader| reader.commit));
+
+        let places = self.readers.iter().map(|reader| reader.commit.max(start) as u32);
+        let digest = places.fold(1u32, |digest, place| digest.wrapping_mul(31).wrapping_add(place));
+        let stands = std::mem::replace(&mut self.readers_digest, digest) == digest;
+        let has_no_tail = |reader: &Reader| reader.moving || self.arrivals.of(reader.commit).is_none();
+        self.resting = match self.resting {
+            2.. if stands => self.resting - 1,
+            _ => (self.is_fresh(slowest.commit, moment) && self.readers.iter().all(has_no_tail)).into(),
+        };
         true
+    }
+
+    pub fn is_resting(&self) -> bool {
+        self.resting > 0
+    }
+
+    /// For when there was nothing to ask. A fresh backlog can need a lookup at the very next poll.
+    pub fn rest(&mut self, moment: Moment) {
+        if self.readers.last().is_some_and(|foremost| !self.is_fresh(self.markers.skip(foremost.commit).0, moment)) {
+            self.resting = REST_POLLS;
+        }
+    }
+
+    /// Whether the offset has only just arrived, or not yet.
+    fn is_fresh(&self, offset: Offset, moment: Moment) -> bool {
+        self.arrivals.of(offset).is_none_or(|arrival| {
+            closely(arrival, AGE_TOLERANCE, moment).is_some_and(|time| moment.age(time) < moment.polls(FRESH_POLLS))
+        })
     }
 
     /// How long the record at this offset has been in the log: by its arrival if that was seen well enough, or else by
@@ -99,7 +136,7 @@ impl History {
         match (close, arrival) {
             (Some(bracket), Arrival::Before(latest)) => Wait::Known(moment.age(bracket.likely.min(latest))),
             (Some(bracket), Arrival::Between { earliest, latest, .. }) => {
-                Wait::Known(moment.age(bracket.likely.clamp(earliest, latest)))
+                Wait::Known(moment.age(bracket.likely.max(earliest).min(latest)))
             }
             (None, _) => match closely(arrival, 2.0 / GRID, moment) {
                 Some(time) => Wait::Known(moment.age(time)),

@@ -22,13 +22,15 @@ pub struct Inquiries {
 }
 
 impl Inquiries {
-    /// Lists every partition that is read. Those that the last poll's rounds did not reach stay at the front.
+    /// Lists every partition that may have a question. Those that the last poll's rounds did not reach stay at the front.
     pub fn refill(&mut self, topology: &Arc<Topology>, logs: &Logs) {
         let mut waiting = BTreeMap::<_, VecDeque<_>>::new();
         for (index, topic) in topology.topics.iter().enumerate() {
             let Some(logs) = logs.topics.get(&topic.name) else { continue };
             for (number, (partition, log)) in topic.partitions.iter().zip(&logs.partitions).enumerate() {
-                if let Some(leader) = partition.leader.filter(|_| log.history.is_some()) {
+                if let Some(leader) =
+                    partition.leader.filter(|_| log.history.as_ref().is_some_and(|history| !history.is_resting()))
+                {
                     waiting.entry(leader).or_default().push_back((index, number));
                 }
             }
@@ -66,8 +68,12 @@ impl Inquiries {
                 let retention = logs.retention().and_then(|retention| retention.time);
                 let Some(log) = logs.partitions.get_mut(partition) else { continue };
                 let (Some(range), Some(history)) = (log.range(), &mut log.history) else { continue };
-                questions.tails.extend(history.next_tail(&range).map(|about| Question { topic, partition, about }));
-                if let Some(time) = history.next_lookup(&range, retention, moment) {
+                let (tail, lookup) = (history.next_tail(&range), history.next_lookup(&range, retention, moment));
+                if tail.is_none() && lookup.is_none() {
+                    history.rest(moment);
+                }
+                questions.tails.extend(tail.map(|about| Question { topic, partition, about }));
+                if let Some(time) = lookup {
                     questions.stamps.push(Question { topic, partition, about: StampQuery { time, log: range } });
                 }
             }

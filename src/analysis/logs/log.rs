@@ -114,8 +114,8 @@ impl Log {
         history.add_reader(reader);
     }
 
-    pub fn end_poll(&mut self) {
-        self.history.take_if(|history| !history.end_poll(self.fresh.start));
+    pub fn end_poll(&mut self, moment: Moment) {
+        self.history.take_if(|history| !history.end_poll(self.fresh.start, moment));
     }
 
     pub fn offsets(&self) -> LogOffsets {

@@ -22,7 +22,10 @@ impl Markers {
         let new = Run { from, until: tail.empty_until, then_a_record: tail.then_a_record };
         match self.runs.iter_mut().find(|run| run.until == from) {
             Some(continued) => *continued = Run { from: continued.from, ..new },
-            None => self.runs.push(new),
+            None => {
+                self.runs.reserve_exact(1);
+                self.runs.push(new);
+            }
         }
     }
 

@@ -73,8 +73,8 @@ impl Logs {
     }
 
     /// After the groups have said where they are.
-    pub fn end_poll(&mut self) {
-        self.topics.values_mut().flat_map(|logs| &mut logs.partitions).for_each(Log::end_poll);
+    pub fn end_poll(&mut self, moment: Moment) {
+        self.topics.values_mut().flat_map(|logs| &mut logs.partitions).for_each(|log| log.end_poll(moment));
     }
 
     /// What the survey could not read keeps its last value.
@@ -102,6 +102,11 @@ impl Logs {
 
     pub fn min_isr(&self, topic: &str) -> Option<u32> {
         self.topics.get(topic)?.settings?.min_isr
+    }
+
+    /// Whether the topic has lately gone from view.
+    pub fn is_missed(&self, topic: &str) -> bool {
+        self.topics.get(topic).is_some_and(|logs| logs.deleted_at.is_some())
     }
 
     /// Absent for a topic that does not exist now.

@@ -77,6 +77,8 @@ impl Stamps {
         let index = self.stamps.partition_point(|old| old.offset < offset);
         // A bound found at an old end is loose if records are backdated, and the search would never get past it.
         self.stamps[..index].iter_mut().for_each(|old| old.all_older = old.all_older.min(new.all_older));
+        // There is a list for each partition, so spare room adds up.
+        self.stamps.reserve_exact(1);
         self.stamps.insert(index, new);
     }
 
@@ -159,6 +161,7 @@ impl Stamps {
             }
             kept.push(*stamp);
         }
+        kept.shrink_to_fit();
         self.stamps = kept;
     }
 

@@ -3,6 +3,7 @@
 mod pictures;
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 
 use askama::Template;
 use hyper::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, HeaderValue};
@@ -159,8 +160,9 @@ fn group(site: &Site, query: Query, frame: Frame) -> Result<Reply, Refusal> {
     let reports = query.reports(site)?;
     let mut group =
         only(view::groups(&reports, &query.group_filter(&reports)?, frame.now).map(|view| view()).collect())?;
-    let worst_on = |topic| group.standing.conditions.iter().position(|verdict| verdict.topic.as_ref() == Some(&topic));
-    group.topics.sort_by_key(|progress| worst_on(progress.topic.clone()).unwrap_or(usize::MAX));
+    let ranked = group.standing.conditions.iter().enumerate().rev();
+    let worst_on: HashMap<_, _> = ranked.filter_map(|(rank, verdict)| Some((verdict.topic.as_ref()?, rank))).collect();
+    group.topics.sort_by_key(|progress| worst_on.get(&progress.topic).copied().unwrap_or(usize::MAX));
     for progress in group.topics.iter_mut().filter(|progress| progress.partitions.len() > PARTITIONS) {
         progress.partitions.sort_by_key(|partition| Reverse(partition.lag_offsets.unwrap_or(u64::MAX)));
     }
