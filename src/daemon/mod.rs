@@ -25,8 +25,8 @@ use crate::store::{self, Store};
 use crate::telemetry::Instruments;
 use crate::web;
 
-/// Enough to decode two large answers at once. The work is mostly waiting.
-const POLL_THREADS: usize = 2;
+/// Up to this, each cluster adds one. The work is mostly waiting, and a thread keeps the memory of its largest answers.
+const MAX_POLL_THREADS: usize = 4;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -44,7 +44,8 @@ pub enum Error {
 
 /// Runs until SIGTERM or SIGINT. A reload reads `sources` again.
 pub fn run(plan: Plan, sources: Sources) -> Result<(), Error> {
-    let pollers = Builder::new_multi_thread().worker_threads(POLL_THREADS).thread_name("poll").enable_all().build()?;
+    let threads = plan.clusters.len().min(MAX_POLL_THREADS);
+    let pollers = Builder::new_multi_thread().worker_threads(threads).thread_name("poll").enable_all().build()?;
     // The server shares this thread only with the probes, so that no poll can delay a health check.
     let server = Builder::new_current_thread().enable_all().build()?;
     let result = server.block_on(serve(plan, sources, pollers.handle().clone()));

@@ -9,8 +9,12 @@ use crate::model::{GroupReport, Report};
 pub const AUTO_CAP: usize = 20_000;
 
 pub const FAMILIES: &[Family] = &[
-    family("partition_start_offset", "The oldest offset that is kept.", Partition(|log, text| text.sample(log.start))),
-    family("partition_end_offset", "The high watermark.", Partition(|log, text| text.sample(log.end))),
+    family(
+        "partition_start_offset",
+        "The oldest offset that is kept.",
+        Partition(|log, text| text.sample(log.start())),
+    ),
+    family("partition_end_offset", "The high watermark.", Partition(|log, text| text.sample(log.end()))),
     family(
         "group_partition_committed_offset",
         "The group's commit.",
@@ -24,7 +28,9 @@ pub const FAMILIES: &[Family] = &[
     family(
         "group_partition_lag_seconds",
         "How long the oldest unread record has waited.",
-        Cursor(|cursor, text| text.sample(cursor.lag_seconds.map(|seconds| (f64::from(seconds) * 1e3).round() / 1e3))),
+        Cursor(|cursor, text| {
+            text.sample(cursor.lag_seconds().map(|seconds| (f64::from(seconds) * 1e3).round() / 1e3))
+        }),
     ),
 ];
 

@@ -147,17 +147,19 @@ impl ResetKind {
 }
 
 /// How one group is doing on one partition. There can be millions, so an absent number takes no room of its own.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
+#[repr(Rust, packed(4))]
 pub struct CursorReport {
     commit: Option<NonMaxI64>,
     lag: Option<NonMaxU64>,
-    pub lag_seconds: Option<f32>,
+    /// NaN if it is unknown.
+    lag_seconds: f32,
 }
 
 impl CursorReport {
     pub fn new(commit: Option<Offset>, lag: Option<u64>, lag_seconds: Option<f32>) -> Self {
         let commit = commit.map(|commit| NonMaxI64::new(commit).unwrap_or(NonMaxI64::MAX));
-        Self { commit, lag: lag.and_then(NonMaxU64::new), lag_seconds }
+        Self { commit, lag: lag.and_then(NonMaxU64::new), lag_seconds: lag_seconds.unwrap_or(f32::NAN) }
     }
 
     pub fn commit(&self) -> Option<Offset> {
@@ -166,6 +168,10 @@ impl CursorReport {
 
     pub fn lag(&self) -> Option<u64> {
         self.lag.map(Into::into)
+    }
+
+    pub fn lag_seconds(&self) -> Option<f32> {
+        Some(self.lag_seconds).filter(|seconds| !seconds.is_nan())
     }
 }
 

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use nonmax::NonMaxI64;
+
 use super::{Answers, BrokerId, Collector, Name, Offset, Outcome, Survey, Topology, Vitals};
 
 /// Starts are read first, then commits, then ends. So a commit below the start has truly expired, and a commit beyond
@@ -23,11 +25,26 @@ pub struct Observation {
     pub collectors: Vec<(Collector, Outcome)>,
 }
 
+/// Several are alive for each partition, so an absent number takes no room of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct LogOffsets {
-    pub start: Option<Offset>,
+    start: Option<NonMaxI64>,
+    end: Option<NonMaxI64>,
+}
+
+impl LogOffsets {
+    pub fn new(start: Option<Offset>, end: Option<Offset>) -> Self {
+        Self { start: start.and_then(NonMaxI64::new), end: end.and_then(NonMaxI64::new) }
+    }
+
+    pub fn start(&self) -> Option<Offset> {
+        self.start.map(Into::into)
+    }
+
     /// The high watermark.
-    pub end: Option<Offset>,
+    pub fn end(&self) -> Option<Offset> {
+        self.end.map(Into::into)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -98,11 +115,13 @@ impl GroupState {
     }
 }
 
+type Assignment = Box<[(usize, Box<[i32]>)]>;
+
 #[derive(Clone, Debug, Default)]
 pub struct Member {
     pub identity: Arc<MemberIdentity>,
     /// Topic indices, each with its partitions. Absent while the broker hides it, or if the client wrote garbage.
-    pub assignment: Option<Vec<(usize, Vec<i32>)>>,
+    pub assignment: Option<Assignment>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

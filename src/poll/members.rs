@@ -149,7 +149,7 @@ fn record<R: Api>(description: Description<'_>, brief: &Brief, listing: &mut Par
         if index.is_none() && hidden_topic.is_none() && !name.is_empty() && brief.settings.topics.admits(name) {
             hidden_topic = Some((group.name.clone(), name.to_owned()));
         }
-        Some((index?, partitions))
+        Some((index?, partitions.into_boxed_slice()))
     };
     let members = description.members.into_iter().map(|([member_id, client_id, host], assignment)| Member {
         identity: Arc::new(MemberIdentity {

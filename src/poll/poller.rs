@@ -33,9 +33,11 @@ impl Poller for OffsetPoller {
         self.crew.follow(&topology);
         let mut seen = Observation { logs: offsets::table(&topology), topology, ..Observation::default() };
 
-        let mut logs_outcome = self.read_logs(&mut seen, offsets::EARLIEST, |log| &mut log.start).await;
+        let mut logs_outcome =
+            self.read_logs(&mut seen, offsets::EARLIEST, |_, start| LogOffsets::new(start, None)).await;
         let backlogs = self.read_groups(&mut seen).await;
-        logs_outcome.merge(self.read_logs(&mut seen, offsets::LATEST, |log| &mut log.end).await);
+        logs_outcome
+            .merge(self.read_logs(&mut seen, offsets::LATEST, |log, end| LogOffsets::new(log.start(), end)).await);
 
         seen.collectors.push((Collector::Offsets, logs_outcome.required()));
         self.share_positions.settle(&mut seen, backlogs);
@@ -61,12 +63,13 @@ impl OffsetPoller {
         &mut self,
         seen: &mut Observation,
         timestamp: i64,
-        field: fn(&mut LogOffsets) -> &mut Option<Offset>,
+        enter: fn(LogOffsets, Option<Offset>) -> LogOffsets,
     ) -> Outcome {
         let queries = offsets::everywhere(&seen.topology, move |_| timestamp);
         let answers = offsets::list(&mut self.crew, &seen.topology, queries, offsets::as_consumer).await;
         for listed in answers.values.into_iter().flat_map(|(_, listed)| listed) {
-            *field(&mut seen.logs[listed.query.topic][listed.query.partition]) = listed.offset;
+            let log = &mut seen.logs[listed.query.topic][listed.query.partition];
+            *log = enter(*log, listed.offset);
         }
         answers.outcome
     }

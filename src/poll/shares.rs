@@ -73,7 +73,7 @@ impl Positions {
             else {
                 continue;
             };
-            let Some(end) = seen.logs[topic][partition].end else {
+            let Some(end) = seen.logs[topic][partition].end() else {
                 *commit = Commit::Unknown;
                 continue;
             };

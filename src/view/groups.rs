@@ -209,11 +209,11 @@ impl ProgressView {
                 let (log, owner) = (logs.get(partition).copied().unwrap_or_default(), progress.owner(partition));
                 PartitionView {
                     partition,
-                    start_offset: log.start,
+                    start_offset: log.start(),
                     committed_offset: cursor.commit(),
-                    end_offset: log.end,
+                    end_offset: log.end(),
                     lag_offsets: cursor.lag(),
-                    lag_seconds: cursor.lag_seconds.map(|seconds| Seconds(seconds.into())),
+                    lag_seconds: cursor.lag_seconds().map(|seconds| Seconds(seconds.into())),
                     member_id: owner.map(|owner| owner.member_id.clone()),
                     client_id: owner.map(|owner| owner.client_id.clone()),
                     client_host: owner.map(|owner| owner.host.clone()),

@@ -160,7 +160,7 @@ impl World {
         let has_member = self.conduct.running && self.conduct.joins;
         let member = || Member {
             identity: Arc::new(MemberIdentity { member_id: self.member_id.to_string(), ..MemberIdentity::default() }),
-            assignment: Some(vec![(0, (0..self.logs.len() as i32).collect())]),
+            assignment: Some([(0, (0..self.logs.len() as i32).collect())].into()),
         };
         let commits: Vec<_> =
             self.readers.iter().map(|reader| reader.commit.map_or(Commit::Missing, Commit::At)).collect();
@@ -175,7 +175,7 @@ impl World {
             commits: Some(Vec::from_iter(has_commits.then_some(TopicCommits { topic: 0, commits }))),
             ..ObservedGroup::default()
         };
-        let offsets = |log: &Log| LogOffsets { start: Some(log.range.start), end: Some(log.range.end) };
+        let offsets = |log: &Log| LogOffsets::new(Some(log.range.start), Some(log.range.end));
         Observation {
             topology: self.topology.clone(),
             logs: vec![self.logs.iter().map(offsets).collect()],

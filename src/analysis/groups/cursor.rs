@@ -63,6 +63,20 @@ impl Cursor {
         }
     }
 
+    /// With these added to every offset and time, so that the opposites undo it.
+    pub fn shifted(mut self, offsets: Offset, millis: i64) -> Self {
+        let shift_offset = |offset: &mut Offset| *offset = offset.wrapping_add(offsets);
+        let shift_time = |time: &mut Time| time.0 = time.0.wrapping_add(millis);
+        let [older, newer] = &mut self.anchors.0;
+        for Position { time, commit, end } in [&mut self.moved, older, newer] {
+            shift_time(time);
+            [commit, end].into_iter().for_each(shift_offset);
+        }
+        [&mut self.log.start, &mut self.log.end, &mut self.mark].into_iter().for_each(shift_offset);
+        self.waiting_since.iter_mut().chain([&mut self.read_at]).for_each(shift_time);
+        self
+    }
+
     pub fn commit(&self) -> Offset {
         self.moved.commit
     }

@@ -9,6 +9,7 @@ mod idleness;
 mod limits;
 mod losses;
 mod pace;
+mod packed;
 mod progress;
 mod rebalances;
 mod record;

@@ -24,7 +24,7 @@ pub struct Pace {
 
 /// Two positions that leapfrog, so that the older is between a half and a whole window old.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Anchors([Position; 2]);
+pub struct Anchors(pub [Position; 2]);
 
 impl Anchors {
     pub fn new(position: Position) -> Self {

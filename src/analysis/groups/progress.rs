@@ -11,6 +11,7 @@ use super::cursor::Cursor;
 use super::forecast::Backlog;
 use super::limits::Limits;
 use super::losses::RECENT;
+use super::packed::Packed;
 use super::record::{Place, Record};
 use super::step::{Habits, Sighting, Step};
 use super::tally::{Signs, Tally};
@@ -29,8 +30,7 @@ const PURGED_SUFFIX: &str = "-repartition";
 pub struct Progress {
     pub topic: Name,
     incarnation: u32,
-    /// By partition. Absent where there is no commit.
-    cursors: Vec<Option<Cursor>>,
+    cursors: Packed,
     /// Whether it has ever been seen with a member or a moving commit.
     is_alive: bool,
     pub moved_at: Option<Time>,
@@ -72,12 +72,12 @@ impl Progress {
 
     /// As last seen.
     pub fn lag(&self) -> u64 {
-        self.cursors.iter().flatten().filter_map(Cursor::lag).fold(0, u64::saturating_add)
+        total_lag(&self.cursors.get())
     }
 
     pub fn update(&mut self, view: &TopicView<'_>, logs: &mut TopicLogs, context: &mut Context<'_>) -> ProgressReport {
         if self.incarnation != logs.incarnation {
-            (self.incarnation, self.cursors, self.trend) = (logs.incarnation, Vec::new(), Trend::default());
+            (self.incarnation, self.cursors, self.trend) = (logs.incarnation, Packed::default(), Trend::default());
             self.record.losses.forget_ranges();
         }
         let resolved = Arc::clone(self.policy.get_or_insert_with(|| {
@@ -92,12 +92,16 @@ impl Progress {
 
         view.renew_owners(&mut self.owners);
         tally.report.owners = self.owners.clone();
-        self.cursors.reserve_exact(logs.partitions.len().saturating_sub(self.cursors.len()));
-        self.cursors.resize_with(logs.partitions.len(), || None);
+        logs.partitions.iter().flat_map(|log| &log.history).for_each(|history| history.warm());
+        let mut cursors = self.cursors.get();
+        cursors.resize_with(logs.partitions.len(), || None);
         tally.report.partitions.reserve_exact(logs.partitions.len());
-        for (partition, log) in logs.partitions.iter_mut().enumerate() {
-            self.update_partition(partition, log, &mut round, &mut tally, context);
+        for (partition, (log, cursor)) in logs.partitions.iter_mut().zip(&mut cursors).enumerate() {
+            self.update_partition(partition, cursor, log, &mut round, &mut tally, context);
         }
+        tally.signs.last_known_lag = total_lag(&cursors);
+        tally.signs.beyond_end = cursors.iter().flatten().any(|cursor| cursor.beyond_end);
+        self.cursors.set(cursors);
         if let Some(gap) = round.longest_gap {
             self.cadence.observe(gap, context.moment());
         }
@@ -132,6 +136,7 @@ impl Progress {
     fn update_partition(
         &mut self,
         partition: usize,
+        slot: &mut Option<Cursor>,
         log: &mut Log,
         round: &mut Round<'_>,
         tally: &mut Tally<'_>,
@@ -141,23 +146,22 @@ impl Progress {
             Commit::At(commit) => Some(commit),
             Commit::Unknown => None,
             Commit::Missing => {
-                self.cursors[partition] = None;
+                *slot = None;
                 return tally.add_uncommitted(log);
             }
         };
         let (Some(commit), Some(range)) = (commit, log.range()) else {
-            if let Some(cursor) = &self.cursors[partition] {
+            if let Some(cursor) = slot {
                 log.add_reader(Reader { commit: cursor.commit(), moving: false });
             }
             return tally.add_unknown(commit);
         };
-        let mut cursor = self.cursors[partition].take().unwrap_or_else(|| Cursor::new(commit, range, context.now));
+        let cursor = slot.get_or_insert_with(|| Cursor::new(commit, range, context.now));
         let has_moved = commit != cursor.commit();
         log.add_reader(Reader { commit, moving: has_moved });
         cursor.owned = tally.report.owner(partition).is_some() || (cursor.owned && !round.view.shows_owners);
-        self.follow(&mut cursor, commit, partition, log, round, context);
-        tally.add(&cursor, log, has_moved);
-        self.cursors[partition] = Some(cursor);
+        self.follow(cursor, commit, partition, log, round, context);
+        tally.add(cursor, log, has_moved);
     }
 
     /// Takes the cursor to `commit`, and records what that step means.
@@ -234,8 +238,7 @@ impl Progress {
     ) {
         let (now, window) = (context.now, limits.window);
         let growing = report.lag.and_then(|_| {
-            // An unknown partition counts with its last lag, so that it fakes no drop.
-            let lag = self.lag();
+            let lag = signs.last_known_lag;
             self.trend.record(Sample { time: now, lag, produced }, window);
             report.lag_growth = self.trend.slope(now, window);
             report.catch_up_seconds = match report.lag_growth {
@@ -250,10 +253,13 @@ impl Progress {
             is_alive: self.is_alive || is_expected,
             is_expected,
             growing,
-            reset: self.record.totals.last_reset.is_some_and(|(time, _)| now - time < RECENT)
-                || self.cursors.iter().flatten().any(|cursor| cursor.beyond_end),
+            reset: self.record.totals.last_reset.is_some_and(|(time, _)| now - time < RECENT) || signs.beyond_end,
             lost: self.record.losses.is_alarmed(now),
         };
         self.verdicts.judge(signs, &standing, limits, now);
     }
+}
+
+fn total_lag(cursors: &[Option<Cursor>]) -> u64 {
+    cursors.iter().flatten().filter_map(Cursor::lag).fold(0, u64::saturating_add)
 }

@@ -20,6 +20,9 @@ pub struct Signs {
     pub wait: f64,
     /// The same, leaving out partitions on which the group is catching up.
     pub wait_without_gain: f64,
+    /// An unknown partition counts with its last lag, so that it fakes no drop.
+    pub last_known_lag: u64,
+    pub beyond_end: bool,
     pub stalled: bool,
     pub stopped: bool,
     /// How long the overdue partition that stopped last has stood.
@@ -76,26 +79,26 @@ impl<'a> Tally<'a> {
     pub fn add_uncommitted(&mut self, log: &Log) {
         self.signs.unstarted |= log.range().is_none_or(|range| !range.is_empty());
         self.report.uncommitted_partitions += 1;
-        self.report.partitions.push(CursorReport::default());
+        self.report.partitions.push(CursorReport::new(None, None, None));
     }
 
     pub fn add(&mut self, cursor: &Cursor, log: &Log, has_moved: bool) {
-        let mut row = CursorReport::new(Some(cursor.commit()), cursor.lag(), None);
+        let row = |seconds| CursorReport::new(Some(cursor.commit()), cursor.lag(), seconds);
         let (Some(lag), Some(history)) = (cursor.lag(), &log.history) else {
             self.report.unknown_partitions += 1;
-            return self.report.partitions.push(row);
+            return self.report.partitions.push(row(None));
         };
         let (next_record, is_record) = log.next_record(cursor.commit());
         let (from, end) = (next_record.max(cursor.log.start), cursor.log.end);
         let wait = history.wait(from, end, has_moved, self.moment);
         let (Wait::Known(seconds) | Wait::AtLeast(seconds)) = wait;
-        row.lag_seconds = (wait == Wait::Known(seconds)).then_some(seconds as f32);
+        let is_dated = wait == Wait::Known(seconds);
 
         let report = &mut self.report;
         report.lag = Some(report.lag.unwrap_or(0).saturating_add(lag));
         report.expired = Some(report.expired.unwrap_or(0).saturating_add(cursor.expired()));
         report.lag_seconds = Some(report.lag_seconds.unwrap_or(0.0).max(seconds));
-        self.dated &= row.lag_seconds.is_some();
+        self.dated &= is_dated;
 
         if let Some(rate) = log.write_rate() {
             *self.report.write_rate.get_or_insert(0.0) += rate;
@@ -107,7 +110,7 @@ impl<'a> Tally<'a> {
         // Without Read, one offset cannot be told from the marker that ends a transaction.
         let may_be_a_marker = end - next_record == 1 && !is_record;
         if !may_be_a_marker {
-            self.signs.undated |= row.lag_seconds.is_none();
+            self.signs.undated |= !is_dated;
             self.add_wait(cursor, seconds, pace);
             self.add_stall(cursor, log, next_record);
         }
@@ -121,7 +124,7 @@ impl<'a> Tally<'a> {
             ),
             None => self.signs.unforecast = true,
         }
-        self.report.partitions.push(row);
+        self.report.partitions.push(row(is_dated.then_some(seconds as f32)));
     }
 
     pub fn finish(mut self) -> (ProgressReport, Signs) {

@@ -39,7 +39,10 @@ impl Trend {
                     slot.low = sample;
                 }
             }
-            _ => self.slots.push_back(Slot { opened: sample.time, low: sample }),
+            _ => {
+                self.slots.reserve_exact(1);
+                self.slots.push_back(Slot { opened: sample.time, low: sample });
+            }
         }
         while self.slots.get(1).is_some_and(|next| next.opened <= sample.time - window) {
             self.slots.pop_front();

@@ -15,6 +15,7 @@ pub struct Arrivals {
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[repr(Rust, packed(4))]
 struct Point {
     end: Offset,
     time: Time,
@@ -45,7 +46,7 @@ impl Arrivals {
     pub fn record(&mut self, end: Offset, now: Time) {
         let (time, error) = match self.points.as_mut_slice() {
             [.., first_seen, last_seen] if first_seen.end == end && last_seen.end == end => {
-                last_seen.time = last_seen.time.max(now);
+                last_seen.time = now.max(last_seen.time);
                 return;
             }
             [.., last] => (last.time.max(now), if last.end == end { 0.0 } else { (now - last.time).as_secs_f32() }),
@@ -69,6 +70,11 @@ impl Arrivals {
             likely,
             latest: likely.plus_seconds(after.error.into()).min(after.time),
         })
+    }
+
+    /// The first and the last offset on the line.
+    pub fn ends(&self) -> Option<(Offset, Offset)> {
+        Some((self.points.first()?.end, self.points.last()?.end))
     }
 
     pub fn forget_below(&mut self, offset: Offset) {

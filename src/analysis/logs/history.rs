@@ -1,6 +1,7 @@
 //! What is known of the age of a partition's records. Only a partition that some group reads has this, and only back
 //! to the slowest group.
 
+use std::hint::black_box;
 use std::ops::Range;
 use std::time::Duration;
 
@@ -42,6 +43,7 @@ pub struct History {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(Rust, packed)]
 pub struct Reader {
     pub commit: Offset,
     pub moving: bool,
@@ -101,6 +103,16 @@ impl History {
             _ => (self.is_fresh(slowest.commit, moment) && self.readers.iter().all(has_no_tail)).into(),
         };
         true
+    }
+
+    /// Asks for the memory that judging a reader will need. Done for a whole topic at once, the waits for it overlap.
+    pub fn warm(&self) {
+        black_box((
+            self.arrivals.ends(),
+            self.stamps.ends(),
+            self.markers.first_offset(),
+            self.readers.first().copied(),
+        ));
     }
 
     pub fn is_resting(&self) -> bool {

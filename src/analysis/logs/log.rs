@@ -54,7 +54,7 @@ impl Log {
         if let Some(history) = &mut self.history {
             history.begin_poll();
         }
-        let Some(end) = offsets.end else { return Movement::Grew(0) };
+        let Some(end) = offsets.end() else { return Movement::Grew(0) };
         let new = Sighting { end, leader_epoch, time: moment.now };
         let old = self.believed.unwrap_or(new);
         // Only a new leader can cut a log. Without one, a lower end is a stale answer until it is repeated.
@@ -115,7 +115,7 @@ impl Log {
     }
 
     pub fn end_poll(&mut self, moment: Moment) {
-        self.history.take_if(|history| !history.end_poll(self.fresh.start, moment));
+        self.history.take_if(|history| !history.end_poll(self.fresh.start(), moment));
     }
 
     pub fn offsets(&self) -> LogOffsets {
@@ -124,8 +124,8 @@ impl Log {
 
     /// The offsets that can be read now, if the latest poll saw both ends.
     pub fn range(&self) -> Option<Range<Offset>> {
-        let end = self.fresh.end?;
-        Some(self.fresh.start?.min(end)..end)
+        let end = self.fresh.end()?;
+        Some(self.fresh.start()?.min(end)..end)
     }
 
     /// Offsets per second, from the second poll on.

@@ -35,6 +35,10 @@ impl Markers {
         runs.map(|run| (run.until, run.then_a_record)).max().unwrap_or((offset, false))
     }
 
+    pub fn first_offset(&self) -> Option<Offset> {
+        self.runs.first().map(|run| run.from)
+    }
+
     /// Keeps the runs in which one of these commits lies.
     pub fn keep_for(&mut self, commits: impl Iterator<Item = Offset> + Clone) {
         self.runs.retain(|run| commits.clone().any(|commit| (run.from..=run.until).contains(&commit)));

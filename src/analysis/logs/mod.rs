@@ -180,7 +180,7 @@ impl TopicLogs {
                 .partitions
                 .iter()
                 .zip(offsets)
-                .any(|(log, offsets)| offsets.end.is_some_and(|end| log.is_past(end)));
+                .any(|(log, offsets)| offsets.end().is_some_and(|end| log.is_past(end)));
         self.deleted_at.is_some() && shrank
     }
 }

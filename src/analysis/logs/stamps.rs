@@ -171,6 +171,11 @@ impl Stamps {
         self.stamps.drain(..needed.max(self.stamps.partition_point(|stamp| stamp.offset < start)));
     }
 
+    /// The first and the last offset that is dated.
+    pub fn ends(&self) -> Option<(Offset, Offset)> {
+        Some((self.stamps.first()?.offset, self.stamps.last()?.offset))
+    }
+
     fn split_at(&self, offset: Offset) -> (&[Stamp], &[Stamp]) {
         self.stamps.split_at(self.stamps.partition_point(|stamp| stamp.offset <= offset))
     }

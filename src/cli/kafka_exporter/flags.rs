@@ -1,4 +1,4 @@
-//! The flags that kafka_exporter has and lagwatch otherwise has not. An empty value counts as none.
+//! The flags that kafka_exporter has and lagwatch otherwise has not.
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
@@ -91,6 +91,7 @@ impl Given<'_> {
         self.get(name) == Some(true)
     }
 
+    /// An empty one counts as none.
     pub fn text<T: From<String>>(&self, name: &str) -> Option<T> {
         self.get(name).filter(|text: &String| !text.is_empty()).map(T::from)
     }

@@ -43,7 +43,7 @@ pub fn positions(
                 Commit::Missing => None,
                 Commit::Unknown => return None,
             };
-            Some(Position { partition, commit, end: log.end })
+            Some(Position { partition, commit, end: log.end() })
         });
         let was_asked_for = |position: &Position| match assigned_only {
             false => position.end.is_some(),

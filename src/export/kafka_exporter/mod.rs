@@ -23,8 +23,8 @@ const FAMILIES: [(&str, &str, Scope); 15] = [
     ("kafka_brokers", "Live brokers.", Scope::Cluster(|seen, text| text.sample(seen.topology.brokers.len()))),
     ("kafka_broker_info", "1 for each live broker.", Scope::Cluster(brokers)),
     ("kafka_topic_partitions", "Partitions in the topic.", Scope::PartitionCount),
-    ("kafka_topic_partition_current_offset", "The high watermark.", Scope::Partition(|_, log| log.end)),
-    ("kafka_topic_partition_oldest_offset", "The oldest offset that is kept.", Scope::Partition(|_, log| log.start)),
+    ("kafka_topic_partition_current_offset", "The high watermark.", Scope::Partition(|_, log| log.end())),
+    ("kafka_topic_partition_oldest_offset", "The oldest offset that is kept.", Scope::Partition(|_, log| log.start())),
     ("kafka_topic_partition_leader", "The leader's id.", Scope::Partition(|state, _| state.leader.map(i64::from))),
     ("kafka_topic_partition_replicas", "Replicas.", Scope::Partition(|state, _| Some(state.replicas.len() as i64))),
     (
