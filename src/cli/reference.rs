@@ -12,7 +12,12 @@ fn row(flag: &Arg) -> Option<String> {
         Some((meaning, default)) => (meaning, default.strip_suffix(']')),
         None => (&*help, flag.get_default_values().first().filter(|_| takes_value).and_then(|value| value.to_str())),
     };
-    let choices: Vec<_> = flag.get_possible_values().iter().filter(|_| takes_value).map(|choice| format!("`{}`", choice.get_name())).collect();
+    let choices: Vec<_> = flag
+        .get_possible_values()
+        .iter()
+        .filter(|_| takes_value)
+        .map(|choice| format!("`{}`", choice.get_name()))
+        .collect();
     Some(format!(
         "| `--{}{}` | {} | {meaning}{} |\n",
         flag.get_long()?,

@@ -10,7 +10,7 @@ use tokio::time::{Instant, MissedTickBehavior, interval, sleep, sleep_until};
 
 use super::plan::ClusterPlan;
 use crate::kafka::Dialer;
-use crate::model::{Finding, Name, Questions, Report, Topology};
+use crate::model::{Finding, Name, Outcome, Questions, Report, Topology};
 use crate::poll::{ControllerPoller, FollowerPoller, Inquirer, MetadataPoller, OffsetPoller, Poller, Prober, Surveyor};
 use crate::probe::{ArrivalProbe, Canary};
 use crate::telemetry::ClusterInstruments;
@@ -70,15 +70,38 @@ impl Turns {
         }
         let mut ticks = interval(self.period);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        let mut used = Arc::<Topology>::default();
         loop {
-            ticks.tick().await;
-            let topology = self.view.borrow().clone().unwrap_or_default();
-            if let Some(finding) = poller.poll(topology).await
-                && self.findings.send(finding).await.is_err()
-            {
-                return;
+            let is_of_another_cluster =
+                |view: &View| view.as_ref().is_some_and(|view| view.cluster_id != used.cluster_id);
+            tokio::select! {
+                biased;
+                _ = ticks.tick() => {}
+                Ok(_) = self.view.wait_for(is_of_another_cluster) => ticks.reset(),
+            }
+            let earlier = std::mem::replace(&mut used, self.latest_view());
+            let Some(fell_short) = self.take_turn(&mut poller, &used).await else { return };
+            if fell_short {
+                // While leaders move, what failed is soon readable again. A cluster that is simply sick is not asked twice.
+                sleep(self.period / 4).await;
+                let latest = self.latest_view();
+                if !Arc::ptr_eq(&latest, &earlier) && self.take_turn(&mut poller, &latest).await.is_none() {
+                    return;
+                }
             }
         }
+    }
+
+    fn latest_view(&self) -> Arc<Topology> {
+        self.view.borrow().clone().unwrap_or_default()
+    }
+
+    /// Whether it was a poll of offsets that failed in part. Absent once the analyst has gone.
+    async fn take_turn(&self, poller: &mut impl Poller, topology: &Arc<Topology>) -> Option<bool> {
+        let Some(finding) = poller.poll(topology.clone()).await else { return Some(false) };
+        let has_failed = |(_, outcome): &(_, Outcome)| matches!(outcome, Outcome::Failed(_));
+        let fell_short = matches!(&finding, Finding::Offsets(seen) if seen.collectors.iter().any(has_failed));
+        self.findings.send(finding).await.ok().map(|()| fell_short)
     }
 }
 

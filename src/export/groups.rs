@@ -101,7 +101,7 @@ fn verdicts(verdicts: &[GroupVerdict], labels: &Labels, text: &mut Text<'_>) {
 
 fn stall(progress: &ProgressReport, text: &mut Text<'_>) {
     let Some(stall) = &progress.stall else { return };
-    let (client_id, host) = stall.owner.as_ref().map_or(("", ""), |owner| (&owner.client_id, &owner.host));
+    let (client_id, host) = stall.owner.as_ref().map_or(("", ""), |owner| (owner.client_id(), owner.host()));
     let reason = |text: &mut Text<'_>| match stall.is_behind_transaction {
         true => text.with("reason", "open_transaction", |text| text.sample(1)),
         false => text.sample(1),

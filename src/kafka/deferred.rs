@@ -1,8 +1,10 @@
-//! An answer that is decoded only on demand, since comparing its bytes with the last one's is far cheaper.
+//! An answer that is decoded only on demand, since telling that it is the same as the last is far cheaper.
 
+use std::hash::BuildHasher;
 use std::marker::PhantomData;
 
 use bytes::Bytes;
+use foldhash::quality::FixedState;
 use kafka_protocol::protocol::VersionRange;
 
 use super::shape::Field;
@@ -10,7 +12,6 @@ use super::{Api, Error};
 
 pub struct Deferred<R>(pub R);
 
-#[derive(PartialEq)]
 pub struct Undecoded<R> {
     body: Bytes,
     version: i16,
@@ -18,6 +19,10 @@ pub struct Undecoded<R> {
 }
 
 impl<R: Api> Undecoded<R> {
+    pub fn digest(&self) -> u64 {
+        FixedState::default().hash_one(&self.body)
+    }
+
     pub fn decode(&self) -> Result<R::Answer, Error> {
         let version = self.version;
         R::read(self.body.clone(), version).map_err(|reason| Error::Decode { api: R::NAME, version, reason })

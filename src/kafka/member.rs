@@ -8,16 +8,20 @@ use bytes::Buf;
 /// The partitions assigned, by topic. `None` if the bytes are malformed or empty, as they are during a rebalance.
 pub fn parse_assignment(mut bytes: &[u8]) -> Option<Vec<(&str, Vec<i32>)>> {
     skip_version(&mut bytes)?;
-    array(&mut bytes, |bytes| Some((topic(bytes)?, array(bytes, |bytes| bytes.try_get_i32().ok())?)))
+    (0..count(&mut bytes)?).map(|_| Some((topic(&mut bytes)?, partitions(&mut bytes)?))).collect()
 }
 
 fn skip_version(bytes: &mut &[u8]) -> Option<()> {
     (bytes.try_get_i16().ok()? >= 0).then_some(())
 }
 
-fn array<'a, T>(bytes: &mut &'a [u8], element: impl Fn(&mut &'a [u8]) -> Option<T>) -> Option<Vec<T>> {
-    let count = usize::try_from(bytes.try_get_i32().ok()?).ok().filter(|&count| count <= bytes.len())?;
-    (0..count).map(|_| element(bytes)).collect()
+fn count(bytes: &mut &[u8]) -> Option<usize> {
+    usize::try_from(bytes.try_get_i32().ok()?).ok().filter(|&count| count <= bytes.len())
+}
+
+fn partitions(bytes: &mut &[u8]) -> Option<Vec<i32>> {
+    let size = count(bytes)?.checked_mul(size_of::<i32>())?;
+    Some(bytes.split_off(..size)?.as_chunks().0.iter().copied().map(i32::from_be_bytes).collect())
 }
 
 fn topic<'a>(bytes: &mut &'a [u8]) -> Option<&'a str> {

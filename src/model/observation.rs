@@ -124,11 +124,32 @@ pub struct Member {
     pub assignment: Option<Assignment>,
 }
 
+/// Its three parts share one allocation, since each poll makes one for every member.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MemberIdentity {
-    pub member_id: String,
-    pub client_id: String,
-    pub host: String,
+    text: Box<str>,
+    ends: [usize; 2],
+}
+
+impl MemberIdentity {
+    pub fn new(member_id: &str, client_id: &str, host: &str) -> Self {
+        Self {
+            text: [member_id, client_id, host].concat().into(),
+            ends: [member_id.len(), member_id.len() + client_id.len()],
+        }
+    }
+
+    pub fn member_id(&self) -> &str {
+        &self.text[..self.ends[0]]
+    }
+
+    pub fn client_id(&self) -> &str {
+        &self.text[self.ends[0]..self.ends[1]]
+    }
+
+    pub fn host(&self) -> &str {
+        &self.text[self.ends[1]..]
+    }
 }
 
 #[derive(Clone, Debug)]

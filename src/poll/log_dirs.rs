@@ -40,6 +40,7 @@ fn log_dir(result: &DescribeLogDirsResult, topology: &Topology) -> LogDir {
             Some(ReplicaSize { topic, partition, bytes: entry.partition_size.try_into().ok()? })
         }));
     }
+    replicas.shrink_to_fit();
     let space = u64::try_from(result.total_bytes).ok().zip(u64::try_from(result.usable_bytes).ok());
     let sizes =
         result.topics.iter().flat_map(|topic| &topic.partitions).map(|entry| entry.partition_size.max(0) as u64);

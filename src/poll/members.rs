@@ -152,12 +152,8 @@ fn record<R: Api>(description: Description<'_>, brief: &Brief, listing: &mut Par
         Some((index?, partitions.into_boxed_slice()))
     };
     let members = description.members.into_iter().map(|([member_id, client_id, host], assignment)| Member {
-        identity: Arc::new(MemberIdentity {
-            member_id: member_id.to_owned(),
-            client_id: client_id.to_owned(),
-            // The broker prints a Java InetAddress, which puts a slash before the address.
-            host: host.trim_start_matches('/').to_owned(),
-        }),
+        // The broker prints a Java InetAddress, which puts a slash before the address.
+        identity: Arc::new(MemberIdentity::new(member_id, client_id, host.trim_start_matches('/'))),
         assignment: assignment.map(|topics| topics.into_iter().filter_map(&mut watched).collect()),
     });
     group.members = Some(members.collect());

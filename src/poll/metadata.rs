@@ -30,13 +30,13 @@ pub struct MetadataPoller {
     /// How long the last few answers took.
     durations: [Duration; 5],
     last: Arc<Topology>,
-    /// What `last` was made from. A quiet cluster gives the same bytes every time.
-    last_answer: Option<Answer>,
+    /// Of what `last` was made from. A quiet cluster gives the same bytes every time.
+    digest: Option<u64>,
 }
 
 impl MetadataPoller {
     pub fn new(settings: Arc<ClusterSettings>, dialer: Arc<Dialer>) -> Self {
-        Self { settings, dialer, source: None, durations: Default::default(), last: Arc::default(), last_answer: None }
+        Self { settings, dialer, source: None, durations: Default::default(), last: Arc::default(), digest: None }
     }
 
     /// Fails, with the first cause, only when no address gave a view. Those that are `stale` are asked last.
@@ -88,7 +88,8 @@ impl MetadataPoller {
         let is_seed = self.settings.bootstrap.contains(address);
         let explain = |problem: Problem| problem.explain(address, &self.dialer, !is_seed);
         let answer = result.map_err(explain)?;
-        if self.last_answer.as_ref() == Some(&answer) && self.last.source.as_ref() == Some(address) {
+        let digest = Some(answer.digest());
+        if self.digest == digest && self.last.source.as_ref() == Some(address) {
             return Ok(());
         }
         let response = answer.decode().map_err(Problem::from).map_err(explain)?;
@@ -101,7 +102,7 @@ impl MetadataPoller {
         if known_id.is_some() && response.cluster_id.as_deref() != known_id && !is_seed {
             return Err(format!("{address}: it now belongs to another cluster"));
         }
-        self.last_answer = Some(answer);
+        self.digest = digest;
         self.last = Arc::new(topology(&response, address, &self.settings, &self.last));
         Ok(())
     }

@@ -214,9 +214,9 @@ impl ProgressView {
                     end_offset: log.end(),
                     lag_offsets: cursor.lag(),
                     lag_seconds: cursor.lag_seconds().map(|seconds| Seconds(seconds.into())),
-                    member_id: owner.map(|owner| owner.member_id.clone()),
-                    client_id: owner.map(|owner| owner.client_id.clone()),
-                    client_host: owner.map(|owner| owner.host.clone()),
+                    member_id: owner.map(|owner| owner.member_id().to_owned()),
+                    client_id: owner.map(|owner| owner.client_id().to_owned()),
+                    client_host: owner.map(|owner| owner.host().to_owned()),
                 }
             });
         let (forecast, [deleted_offsets, skipped_offsets]) = (progress.forecast, progress.totals.lost);

@@ -61,7 +61,7 @@ pub fn of_progress(condition: GroupCondition, progress: &ProgressReport, report:
             let Some(stall) = &progress.stall else { return format!("Its commits on {topic} are overdue.") };
             let why = match &stall.owner {
                 _ if stall.is_behind_transaction => "An open transaction holds it back".into(),
-                Some(owner) => format!("The member is {} on {}", owner.client_id, owner.host),
+                Some(owner) => format!("The member is {} on {}", owner.client_id(), owner.host()),
                 None => "No member is assigned".into(),
             };
             format!(

@@ -19,7 +19,7 @@ use super::trend::{Sample, Trend};
 use super::verdicts::{Standing, Verdicts};
 use super::view::TopicView;
 use crate::analysis::context::Context;
-use crate::analysis::logs::{Log, Reader, TopicLogs};
+use crate::analysis::logs::{Log, Moment, Reader, TopicLogs};
 use crate::config::Policy;
 use crate::model::{Commit, GroupCondition, Labels, Name, Offset, Owners, ProgressReport, Retention, Time};
 
@@ -41,6 +41,9 @@ pub struct Progress {
     trend: Trend,
     record: Record,
     pub verdicts: Verdicts,
+    /// Since when commits that came back lower after an outage have been doubted.
+    #[serde(skip)]
+    doubted_since: Option<Time>,
     /// While its topic is in no view.
     #[serde(skip)]
     pub is_set_aside: bool,
@@ -62,6 +65,7 @@ struct Round<'a> {
     retention: Option<Retention>,
     /// The longest wait that a move ended.
     longest_gap: Option<Duration>,
+    has_doubts: bool,
 }
 
 impl Progress {
@@ -87,7 +91,8 @@ impl Progress {
         }));
         let (policy, labels) = &*resolved;
         let limits = Limits::new(policy, self.cadence.get(), context.settings.poll.interval);
-        let mut round = Round { view, limits: &limits, retention: logs.retention(), longest_gap: None };
+        let mut round =
+            Round { view, limits: &limits, retention: logs.retention(), longest_gap: None, has_doubts: false };
         let mut tally = Tally::new(&limits, round.retention, self.is_newcomer(), context.moment());
 
         view.renew_owners(&mut self.owners);
@@ -102,6 +107,7 @@ impl Progress {
         tally.signs.last_known_lag = total_lag(&cursors);
         tally.signs.beyond_end = cursors.iter().flatten().any(|cursor| cursor.beyond_end);
         self.cursors.set(cursors);
+        self.doubted_since.take_if(|_| !round.has_doubts);
         if let Some(gap) = round.longest_gap {
             self.cadence.observe(gap, context.moment());
         }
@@ -133,6 +139,14 @@ impl Progress {
         self.is_new && !self.verdicts.has_been_close
     }
 
+    /// A coordinator that is back from a crash gives older commits until its replicas have caught up.
+    fn doubts(&mut self, cursor: &Cursor, commit: Offset, Moment { now, interval }: Moment) -> bool {
+        let patience = interval * 3 / 2;
+        commit < cursor.commit()
+            && now - cursor.read_at > patience
+            && now - *self.doubted_since.get_or_insert(now) < patience
+    }
+
     fn update_partition(
         &mut self,
         partition: usize,
@@ -143,6 +157,10 @@ impl Progress {
         context: &mut Context<'_>,
     ) {
         let commit = match round.view.commit(partition) {
+            Commit::At(commit) if slot.as_ref().is_some_and(|cursor| self.doubts(cursor, commit, context.moment())) => {
+                round.has_doubts = true;
+                None
+            }
             Commit::At(commit) => Some(commit),
             Commit::Unknown => None,
             Commit::Missing => {

@@ -30,7 +30,7 @@ impl Rebalances {
     /// Whether the group has been unable to settle for `limit`. Absent if it could not be described.
     pub fn observe(&mut self, group: &ObservedGroup, limit: Duration, now: Time) -> Option<bool> {
         let members = group.members.as_ref()?;
-        let hashes = members.iter().map(|member| FixedState::default().hash_one(&member.identity.member_id));
+        let hashes = members.iter().map(|member| FixedState::default().hash_one(member.identity.member_id()));
         let new = Generation {
             is_rebalancing: group.state.as_ref().is_some_and(GroupState::is_rebalancing),
             epoch: group.epoch,

@@ -66,8 +66,8 @@ impl<'a> TopicView<'a> {
 
     /// Keeps `known` while it is right, so that the reports hold one copy of each member.
     pub fn renew_owners(&self, known: &mut Owners) {
-        let seen = self.owners.iter().map(|owner| owner.map(|owner| &owner.member_id));
-        if !seen.eq(known.iter().map(|owner| owner.as_ref().map(|owner| &owner.member_id))) {
+        let seen = self.owners.iter().map(|owner| owner.map(|owner| owner.member_id()));
+        if !seen.eq(known.iter().map(|owner| owner.as_ref().map(|owner| owner.member_id()))) {
             *known = self.owners.iter().map(|owner| owner.cloned()).collect();
         }
     }

@@ -41,6 +41,10 @@ pub fn judge(looks: &[Look], truth: &[(Series, Readings)], interval: Duration) -
             continue;
         };
         let (since, until) = (look.began - interval * 2, look.began + look.took);
+        // A new witness knows nothing of what was true two polls ago, in the cluster before.
+        if truth.iter().any(|(_, readings)| readings.first().is_none_or(|&(time, _)| time > since)) {
+            continue;
+        }
         let is_signalled = metrics.sum("up", &[]) == 0.0
             || metrics.select("scrape_collector_success", &[]).iter().any(|collector| collector.value == 0.0);
         for (series, readings) in truth {

@@ -71,12 +71,14 @@ impl Series {
     }
 
     fn follow(self, addresses: &Weak<Mutex<Vec<String>>>, readings: &Mutex<Readings>) {
-        let mut owner = None;
+        let (mut owner, mut highest) = (None, 0);
         while let Some(addresses) = addresses.upgrade() {
             let (began, anyone) =
                 (Instant::now(), fastrand::choice(addresses.lock().unwrap_or_else(PoisonError::into_inner).clone()));
             owner = owner.or_else(|| self.find_owner(&anyone?).ok());
-            let value = owner.as_ref().and_then(|owner| self.read(owner).ok());
+            // Nothing here goes back, so a lower figure is a broker's stale answer.
+            let value = owner.as_ref().and_then(|owner| self.read(owner).ok()).filter(|&value| value >= highest);
+            highest = value.unwrap_or(highest);
             readings.lock().unwrap_or_else(PoisonError::into_inner).push((began, value));
             if let Some((owner, value)) = owner.as_ref().zip(value) {
                 let _ = self.advance(owner, value);
