@@ -196,6 +196,7 @@ fn a_security_setting_that_cannot_be_honoured_is_refused_without_a_secret() {
             check_properties(PROPERTIES.replace("username", "tokenauth=true username")),
             "the option tokenauth is not supported",
         ),
+        (check_properties(PROPERTIES.replace("hunter2", "a\"hunter2=b")), "unknown text follows a value"),
         (check_properties(PROPERTIES.replace("SCRAM-SHA-512", "")), "the module must be Krb5LoginModule"),
         (check_properties(PROPERTIES.replace(" \\\n", "\n")), "does not end with ;"),
         (check_properties(PROPERTIES.replace("security.protocol=SASL_SSL\n", "")), "security.protocol is not"),

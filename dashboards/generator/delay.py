@@ -111,7 +111,8 @@ def _producer_probe() -> Panel:
     skew = f"({TOPICS.least(SKEW, TOPIC)} < 0 or {TOPICS.gauge(SKEW, TOPIC)})"
     return listing(
         "Producer delay probe and clock skew",
-        "The probe is on for the topics in produce_delay.topics. Not measurable: batches have no time from their producer. "
+        "The probe is on for the topics in produce_delay.topics. "
+        "Not measurable: batches have no time from their producer. "
         f"Skew is 0 unless the timestamps are off, and positive if the producer's clock is ahead. {BEFORE}",
         TOPIC,
         [

@@ -173,7 +173,7 @@ fn sasl_keys(properties: &mut Properties) -> Result<SaslKeys, String> {
         }
     }
     if let Some(text) = take(&["sasl.jaas.config"])? {
-        apply_jaas(jaas::parse(&text)?, &mut keys)?;
+        apply_jaas(&text, &mut keys)?;
     }
     if let Some(url) = keys.token_url.take_if(|url| url.starts_with("file:")) {
         keys.token_file = Some(url.trim_start_matches("file:").trim_start_matches("//").into());
@@ -181,7 +181,8 @@ fn sasl_keys(properties: &mut Properties) -> Result<SaslKeys, String> {
     Ok(keys)
 }
 
-fn apply_jaas(login: jaas::Login, keys: &mut SaslKeys) -> Result<(), String> {
+fn apply_jaas(text: &str, keys: &mut SaslKeys) -> Result<(), String> {
+    let login = jaas::parse(text)?;
     let modules: &[_] = match keys.mechanism {
         // Kafka takes either for both.
         Some(Mechanism::Plain | Mechanism::ScramSha256 | Mechanism::ScramSha512) => {
@@ -213,6 +214,10 @@ fn apply_jaas(login: jaas::Login, keys: &mut SaslKeys) -> Result<(), String> {
             name if HARMLESS_JAAS.contains(&name) => {}
             name => match name.strip_prefix("extension_") {
                 Some(extension) => drop(keys.extensions.insert(extension.to_owned(), value)),
+                // It may be the rest of a password.
+                None if !text.contains(&format!(" {name}")) => {
+                    return Err("sasl.jaas.config: unknown text follows a value; write a quote in it as \\\\\"".into());
+                }
                 None => return Err(format!("sasl.jaas.config: the option {name} is not supported")),
             },
         }
