@@ -8,7 +8,7 @@ use futures_util::future::BoxFuture;
 use kafka_protocol::messages::MetadataRequest;
 use tokio::sync::{Mutex, mpsc};
 use tokio::task::JoinSet;
-use tokio::time::{Instant, sleep, timeout_at};
+use tokio::time::{Instant, sleep, timeout};
 
 use super::problem::{Partial, Problem};
 use crate::kafka::{Dialer, Link};
@@ -20,7 +20,7 @@ pub type Job<'a, T> = BoxFuture<'a, Result<Partial<T>, Problem>>;
 
 pub struct Crew {
     dialer: Arc<Dialer>,
-    /// How long the others are awaited once the first broker has answered.
+    /// How long the others are awaited after each answer.
     patience: Duration,
     seats: BTreeMap<BrokerId, Seat>,
     turn: usize,
@@ -124,11 +124,11 @@ impl Crew {
         drop(sender);
 
         let mut next = receiver.recv().await;
-        let deadline = Instant::now() + patience;
         while let Some((broker, result)) = next {
             awaited.retain(|&other| other != broker);
             self.record(&mut answers, broker, result);
-            next = timeout_at(deadline, receiver.recv()).await.ok().flatten();
+            // Counted anew, since on a large cluster the wait may be for our own decoding.
+            next = timeout(patience, receiver.recv()).await.ok().flatten();
         }
         for broker in awaited {
             self.record(&mut answers, broker, Err(Problem::Late));
