@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use nonmax::NonMaxI64;
+use smallvec::SmallVec;
 
 use super::{Answers, BrokerId, Collector, Name, Offset, Outcome, Survey, Topology, Vitals};
 
@@ -115,11 +116,11 @@ impl GroupState {
     }
 }
 
-type Assignment = Box<[(usize, Box<[i32]>)]>;
+type Assignment = SmallVec<[(usize, Box<[i32]>); 1]>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Member {
-    pub identity: Arc<MemberIdentity>,
+    pub identity: MemberIdentity,
     /// Topic indices, each with its partitions. Absent while the broker hides it, or if the client wrote garbage.
     pub assignment: Option<Assignment>,
 }

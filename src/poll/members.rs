@@ -1,7 +1,5 @@
 //! The four describes: who is in a group, and which partitions each member holds.
 
-use std::sync::Arc;
-
 use kafka_protocol::messages::{
     ConsumerGroupDescribeRequest, DescribeGroupsRequest, GroupId, ShareGroupDescribeRequest,
 };
@@ -153,7 +151,7 @@ fn record<R: Api>(description: Description<'_>, brief: &Brief, listing: &mut Par
     };
     let members = description.members.into_iter().map(|([member_id, client_id, host], assignment)| Member {
         // The broker prints a Java InetAddress, which puts a slash before the address.
-        identity: Arc::new(MemberIdentity::new(member_id, client_id, host.trim_start_matches('/'))),
+        identity: MemberIdentity::new(member_id, client_id, host.trim_start_matches('/')),
         assignment: assignment.map(|topics| topics.into_iter().filter_map(&mut watched).collect()),
     });
     group.members = Some(members.collect());

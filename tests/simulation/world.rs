@@ -159,7 +159,7 @@ impl World {
     fn observation(&self) -> Observation {
         let has_member = self.conduct.running && self.conduct.joins;
         let member = || Member {
-            identity: Arc::new(MemberIdentity::new(&self.member_id.to_string(), "", "")),
+            identity: MemberIdentity::new(&self.member_id.to_string(), "", ""),
             assignment: Some([(0, (0..self.logs.len() as i32).collect())].into()),
         };
         let commits: Vec<_> =

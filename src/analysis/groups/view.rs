@@ -15,7 +15,7 @@ pub struct TopicView<'a> {
     /// What goes for each partition that `commits` lacks.
     otherwise: Commit,
     commits: &'a [Commit],
-    owners: Vec<Option<&'a Arc<MemberIdentity>>>,
+    owners: Vec<Option<&'a MemberIdentity>>,
 }
 
 impl<'a> TopicView<'a> {
@@ -68,7 +68,11 @@ impl<'a> TopicView<'a> {
     pub fn renew_owners(&self, known: &mut Owners) {
         let seen = self.owners.iter().map(|owner| owner.map(|owner| owner.member_id()));
         if !seen.eq(known.iter().map(|owner| owner.as_ref().map(|owner| owner.member_id()))) {
-            *known = self.owners.iter().map(|owner| owner.cloned()).collect();
+            let mut copies = BTreeMap::new();
+            let mut share = |owner: &'a MemberIdentity| {
+                Arc::clone(copies.entry(owner.member_id()).or_insert_with(|| Arc::new(owner.clone())))
+            };
+            *known = self.owners.iter().map(|owner| owner.map(&mut share)).collect();
         }
     }
 }
