@@ -91,7 +91,7 @@ fn world(times: usize) -> World {
 
 fn measure(lagwatch: &Path, world: World, warm_up: u32) -> Result<String> {
     let groups = world.groups.len();
-    let cluster = Simulated::start(world)?;
+    let cluster = start_yielding(world)?;
     let watcher = Watcher::start(lagwatch, None, &["--kafka.server", &cluster.bootstrap()])?;
     let (began, is_done, id) = (Instant::now(), AtomicBool::new(false), watcher.process().id());
     let scrape = |cycle: u32| {
@@ -131,6 +131,16 @@ fn measure(lagwatch: &Path, world: World, warm_up: u32) -> Result<String> {
         slowest_check.ok().context("it panicked")??.as_secs_f64() * 1e3,
         open_page(&watcher)?,
     ))
+}
+
+/// Real brokers have cores of their own. At equal priority, a health check would time its wait behind 40 of these.
+fn start_yielding(world: World) -> Result<Simulated> {
+    let start = || {
+        // On Linux it holds for this thread and those that it starts.
+        rustix::process::nice(15)?;
+        Simulated::start(world)
+    };
+    thread::spawn(start).join().ok().context("it panicked")?
 }
 
 fn check_health(watcher: &Watcher, is_done: &AtomicBool) -> Result<Duration> {
