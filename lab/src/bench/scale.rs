@@ -1,6 +1,7 @@
 //! lagwatch at default settings on a simulated cluster of 40 brokers, and on ones ten times as large or far away.
 
 use std::path::Path;
+use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -9,6 +10,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use lagwatch_lab::Watcher;
 use lagwatch_lab::browser::Browser;
+use lagwatch_lab::process::output_of;
 use lagwatch_lab::simulated::{Group, Reading, Simulated, Topic, World};
 
 use super::scrape::Scrape;
@@ -133,7 +135,7 @@ fn measure(lagwatch: &Path, world: World, warm_up: u32) -> Result<String> {
     ))
 }
 
-/// Real brokers have cores of their own. At equal priority, a health check would time its wait behind 40 of these.
+/// At a low priority, since real brokers have cores of their own.
 fn start_yielding(world: World) -> Result<Simulated> {
     let start = || {
         // On Linux it holds for this thread and those that it starts.
@@ -143,12 +145,14 @@ fn start_yielding(world: World) -> Result<Simulated> {
     thread::spawn(start).join().ok().context("it panicked")?
 }
 
+/// Timed in a process of its own: this one stalls for half a second while it serves a million partitions.
 fn check_health(watcher: &Watcher, is_done: &AtomicBool) -> Result<Duration> {
     let mut slowest = Duration::ZERO;
     while !is_done.load(Relaxed) {
-        let began = Instant::now();
-        ensure!(watcher.get("/-/healthy")?.0 == 200, "it is not healthy");
-        slowest = slowest.max(began.elapsed());
+        let mut curl = Command::new("curl");
+        curl.args(["--silent", "--fail", "--noproxy", "*", "--output", "/dev/null", "--write-out", "%{time_total}"]);
+        let seconds = output_of(curl.arg(format!("http://{}/-/healthy", watcher.address())))?;
+        slowest = slowest.max(Duration::from_secs_f64(seconds.trim().parse()?));
         thread::sleep(Duration::from_millis(100));
     }
     Ok(slowest)
