@@ -62,6 +62,8 @@ fn fifty_crashes_lose_no_event_and_double_no_count() -> Result<()> {
         })?;
         watcher.start_again()?;
         watcher.wait_for_value("group_unknown_partitions", &[("consumergroup", "crash-losing")], 0.0)?;
+        // A commit that fell in an outage takes a second look, and the next rewind must not come before it.
+        watcher.wait_for_value("group_offset_resets_total", &[("consumergroup", "crash-rewinding")], round as f64)?;
     }
 
     let metrics = watcher.after_polls(5)?;
