@@ -12,18 +12,18 @@ use crate::model::Time;
 use crate::view;
 
 pub fn answer(site: &Site, uri: &Uri) -> Reply {
-    match route(site, uri) {
+    match route(site, uri, Time::now()) {
         Ok(body) => reply::json(StatusCode::OK, &body),
         Err(Refusal { status, cause }) => reply::json(status, &json!({ "error": cause })),
     }
 }
 
-fn route(site: &Site, uri: &Uri) -> Result<Value, Refusal> {
+pub fn route(site: &Site, uri: &Uri, now: Time) -> Result<Value, Refusal> {
     let paged = |filters: &[&str]| Query::parse(uri, &[&["cluster", "limit", "offset"], filters].concat());
     match uri.path() {
         "/api/v1/clusters" => {
             let query = paged(&[])?;
-            page(&query, "clusters", view::clusters(&query.reports(site)?, Time::now()).into_iter(), |view| view)
+            page(&query, "clusters", view::clusters(&query.reports(site)?, now).into_iter(), |view| view)
         }
         "/api/v1/brokers" => {
             let query = paged(&["broker", "status"])?;
@@ -32,7 +32,7 @@ fn route(site: &Site, uri: &Uri) -> Result<Value, Refusal> {
         "/api/v1/groups" => {
             let query = paged(&["group", "topic", "search", "status", "condition"])?;
             let reports = query.reports(site)?;
-            page(&query, "groups", view::groups(&reports, &query.group_filter(&reports)?, Time::now()), |view| view())
+            page(&query, "groups", view::groups(&reports, &query.group_filter(&reports)?, now), |view| view())
         }
         "/api/v1/topics" => {
             let query = paged(&["topic", "search"])?;

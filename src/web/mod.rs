@@ -1,6 +1,6 @@
 //! The HTTP server. It shows what the clusters have published, and never calls Kafka.
 
-mod api;
+pub mod api;
 mod gate;
 mod lookup;
 mod metrics;

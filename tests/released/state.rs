@@ -1,0 +1,52 @@
+//! A folder that the first release wrote at the end of the script, with every kind of piece and event in it.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use anyhow::Result;
+use lagwatch::model::{Finding, Observation};
+use serde_json::Value;
+
+use crate::daemon::{Daemon, METRICS};
+use crate::{path, script};
+
+const FIXTURE: &str = "fixtures/state-1-every-kind";
+/// Long enough for retention to add to the open episodes of loss.
+const AFTERWARDS: i64 = 900;
+
+/// What is in the fixture's `file`, and not among these lines.
+fn lacking(file: &str, text: &str) -> Result<Vec<String>> {
+    let (expected, lines) = (fs::read_to_string(path(FIXTURE).join(file))?, BTreeSet::from_iter(text.lines()));
+    assert!(expected.lines().count() > 40);
+    Ok(expected.lines().filter(|line| !lines.contains(line)).map(str::to_owned).collect())
+}
+
+fn one_line_each(events: &str) -> Result<String> {
+    let events: Value = events.parse()?;
+    let without_id = |event: &Value| {
+        let mut event = event.clone();
+        event["id"].take();
+        format!("{event}\n")
+    };
+    Ok(events["events"].as_array().into_iter().flatten().map(without_id).collect())
+}
+
+#[test]
+fn format_1_opens_whole_and_counts_on_as_its_own_release_did() -> Result<()> {
+    let (folder, mut cluster) = (tempfile::tempdir()?, script::beginning());
+    fs::copy(path(FIXTURE).join("lagwatch.db"), folder.path().join("lagwatch.db"))?;
+    while cluster.second < script::LENGTH {
+        script::play(&mut cluster);
+    }
+    let mut daemon = Daemon::start(folder.path())?;
+    daemon.handle(Finding::Offsets(Observation::default()), cluster.now());
+    let opened = daemon.output(cluster.now())?;
+    assert_eq!(lacking("metrics-on-opening.txt", &opened[METRICS])?, [""; 0]);
+    assert_eq!(opened["events.json"], fs::read_to_string(path("released/golden/released/events.json"))?);
+
+    daemon.watch(&mut cluster, script::LENGTH + AFTERWARDS);
+    let later = daemon.output(cluster.now())?;
+    assert_eq!(lacking("counters-afterwards.txt", &later[METRICS])?, [""; 0]);
+    assert_eq!(lacking("events-afterwards.txt", &one_line_each(&later["events.json"])?)?, [""; 0]);
+    Ok(())
+}
