@@ -4,8 +4,8 @@
 mod checkpoint;
 mod cluster;
 mod context;
+mod faults;
 mod groups;
-mod latch;
 mod logs;
 mod tracker;
 

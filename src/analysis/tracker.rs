@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::cluster::Cluster;
 use super::context::{Context, Outbox};
 use super::groups::Groups;
-use super::logs::{Inquiries, Logs, Moment};
+use super::logs::{Logs, LookupQueue, Moment};
 use crate::config::ClusterSettings;
 use crate::model::{Collector, Event, Finding, Observation, Outcome, Piece, Poll, Questions, Report, Time, Topology};
 
@@ -20,7 +20,7 @@ pub struct Tracker {
     pub(super) logs: Logs,
     pub(super) groups: Groups,
     pub(super) outbox: Outbox,
-    inquiries: Inquiries,
+    lookups: LookupQueue,
     report: Report,
 }
 
@@ -33,8 +33,8 @@ impl Tracker {
             poll_interval: settings.poll.interval,
             ..Report::default()
         };
-        let (cluster, logs, groups, outbox, inquiries) = Default::default();
-        Self { settings, cluster_id, cluster, logs, groups, outbox, inquiries, report }
+        let (cluster, logs, groups, outbox, lookups) = Default::default();
+        Self { settings, cluster_id, cluster, logs, groups, outbox, lookups, report }
     }
 
     pub(super) fn start_afresh(&mut self, cluster_id: Option<String>, has_history: bool) {
@@ -77,19 +77,19 @@ impl Tracker {
                 self.report.collectors.extend(survey.collectors);
             }
             Finding::Answers(answers) => {
-                self.inquiries.learn(&answers, &mut self.logs);
+                self.lookups.learn(&answers, &mut self.logs);
                 for election in self.logs.verify_leaders(&answers) {
                     context.save(Piece::Topic(election.topic.clone()));
                     self.cluster.handle_unclean_election(election, context);
                 }
                 self.report.collectors.extend(answers.collectors);
             }
-            Finding::Vitals(vitals) => {
-                vitals
+            Finding::Readings(readings) => {
+                readings
                     .readings
                     .into_iter()
-                    .for_each(|reading| self.cluster.handle_reading(reading, &vitals.topology, context));
-                self.report.collectors.extend(vitals.collectors);
+                    .for_each(|reading| self.cluster.handle_reading(reading, &readings.topology, context));
+                self.report.collectors.extend(readings.collectors);
             }
         }
         if self.cluster.take_changed() || self.outbox.events.len() > events_before {
@@ -115,7 +115,7 @@ impl Tracker {
 
     /// Gives no more until these have been answered.
     pub fn take_questions(&mut self, now: Time) -> Option<Questions> {
-        self.inquiries.next_round(&mut self.logs, Moment { now, interval: self.settings.poll.interval })
+        self.lookups.next_round(&mut self.logs, Moment { now, interval: self.settings.poll.interval })
     }
 
     fn handle_offsets(&mut self, seen: &Observation, now: Time) {
@@ -131,11 +131,11 @@ impl Tracker {
             self.report.groups = self.groups.update(seen, &mut self.logs, context).into();
             self.logs.end_poll(context.moment());
             // With nothing to ask, a question that once failed is no longer missed.
-            if !self.inquiries.asked_since_refill() {
+            if !self.lookups.asked_since_refill() {
                 self.report.collectors.insert(Collector::Timestamps, Outcome::Success);
             }
-            self.inquiries.refill(&seen.topology, &self.logs);
-            if !self.inquiries.has_leaders_to_verify() {
+            self.lookups.refill(&seen.topology, &self.logs);
+            if !self.lookups.has_leaders_to_verify() {
                 let has_epochs = seen
                     .topology
                     .topics

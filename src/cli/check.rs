@@ -11,7 +11,7 @@ use crate::kafka::Stage;
 use crate::model::printable;
 use crate::model::{Address, BrokerId, Collector, Outcome};
 use crate::poll::MetadataPoller;
-use crate::poll::checkup::{self, Sight};
+use crate::poll::access::{self, Visibility};
 
 #[derive(Default)]
 struct Findings {
@@ -44,13 +44,13 @@ impl Findings {
                 "it holds replicas, but the cluster does not list it as live",
             );
         }
-        self.judge(&checkup::look(settings.clone(), dialer.clone(), topology).await);
+        self.judge(&access::visibility(settings.clone(), dialer.clone(), topology).await);
     }
 
     /// Gives how many passed.
     async fn walk(&mut self, cluster: &ClusterPlan, brokers: Vec<(&Address, Option<BrokerId>)>) -> usize {
         let attempts =
-            brokers.iter().map(|&(address, id)| checkup::reach(address.clone(), id.is_some(), cluster.dialer.clone()));
+            brokers.iter().map(|&(address, id)| access::reach(address.clone(), id.is_some(), cluster.dialer.clone()));
         let results = join_all(attempts).await;
         for ((address, id), result) in brokers.iter().zip(&results) {
             let place = id.map_or(address.to_string(), |id| format!("{address} (broker {id})"));
@@ -71,7 +71,7 @@ impl Findings {
         results.iter().flatten().count()
     }
 
-    fn judge(&mut self, Sight { topics, groups, collectors }: &Sight) {
+    fn judge(&mut self, Visibility { topics, groups, collectors }: &Visibility) {
         let is_essential =
             |collector: &Collector| matches!(collector, Collector::Topics | Collector::Groups | Collector::Offsets);
         let is_limited = matches!(collectors.get(&Collector::LogDirs), Some(Outcome::Denied(_)));

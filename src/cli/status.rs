@@ -11,7 +11,7 @@ use serde::Serialize;
 use tabwriter::TabWriter;
 
 use super::{Failure, block_on, print_json};
-use crate::daemon::{Plan, glance};
+use crate::daemon::{Plan, poll_once};
 use crate::model::Time;
 use crate::model::printable;
 use crate::view::{self, BrokerView, ClusterView, Figure, GroupFilter, GroupView, Standing, Status};
@@ -52,7 +52,7 @@ struct Everything {
 
 pub fn run(Options { json, cluster, group, topic, search, status }: Options, plan: Plan) -> Result<(), Failure> {
     let chosen = plan.clusters.iter().filter(|plan| cluster.as_deref().is_none_or(|name| name == &*plan.settings.name));
-    let reports = block_on(join_all(chosen.map(|cluster| glance(cluster, plan.settings.storage.folder()))))?;
+    let reports = block_on(join_all(chosen.map(|cluster| poll_once(cluster, plan.settings.storage.folder()))))?;
     if reports.is_empty() {
         return Err(Failure::of_configuration(format!("no cluster is named {:?}", cluster.unwrap_or_default())));
     }

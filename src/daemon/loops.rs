@@ -11,7 +11,9 @@ use tokio::time::{Instant, MissedTickBehavior, interval, sleep, sleep_until};
 use super::plan::ClusterPlan;
 use crate::kafka::Dialer;
 use crate::model::{Finding, Name, Outcome, Questions, Report, Topology};
-use crate::poll::{ControllerPoller, FollowerPoller, Inquirer, MetadataPoller, OffsetPoller, Poller, Prober, Surveyor};
+use crate::poll::{
+    ControllerPoller, FollowerPoller, LookupPoller, MetadataPoller, OffsetPoller, Poller, Prober, SurveyPoller,
+};
 use crate::probe::{ArrivalProbe, Canary};
 use crate::telemetry::ClusterInstruments;
 
@@ -21,7 +23,7 @@ const REST_FACTOR: u32 = 20;
 /// Absent until the first attempt to reach the cluster has ended, and empty until one has succeeded.
 type View = Option<Arc<Topology>>;
 
-/// The loops' ends of their channels to the analyst.
+/// The loops' ends of their channels to the analyzer.
 pub struct Channels {
     pub findings: mpsc::Sender<Finding>,
     pub questions: mpsc::UnboundedReceiver<Questions>,
@@ -36,35 +38,35 @@ pub fn spawn(
 ) {
     let (publish_view, view) = watch::channel(None);
     let (slow, fast) = (settings.poll.interval, settings.poll.isr_interval);
-    let turns = |period| Turns { period, view: view.clone(), findings: findings.clone() };
-    tasks.spawn_on(turns(slow).give(OffsetPoller::new(settings.clone(), dialer.clone())), runtime);
-    tasks.spawn_on(turns(slow).give(Surveyor::new(settings.clone(), dialer.clone())), runtime);
-    tasks.spawn_on(turns(slow).give(FollowerPoller::new(&settings, dialer.clone())), runtime);
-    tasks.spawn_on(turns(slow).give(ControllerPoller::new(&settings, dialer.clone())), runtime);
+    let every = |period| PollLoop { period, view: view.clone(), findings: findings.clone() };
+    tasks.spawn_on(every(slow).run(OffsetPoller::new(settings.clone(), dialer.clone())), runtime);
+    tasks.spawn_on(every(slow).run(SurveyPoller::new(settings.clone(), dialer.clone())), runtime);
+    tasks.spawn_on(every(slow).run(FollowerPoller::new(&settings, dialer.clone())), runtime);
+    tasks.spawn_on(every(slow).run(ControllerPoller::new(&settings, dialer.clone())), runtime);
     if settings.security != Default::default() {
         tasks.spawn_on(credentials_loop(dialer.clone(), settings.name.clone(), slow, instruments), runtime);
     }
     if let Some(canary) = &settings.canary {
-        tasks.spawn(turns(canary.interval).give(Canary::new(canary.topic.clone(), settings.clone(), dialer.clone())));
+        tasks.spawn(every(canary.interval).run(Canary::new(canary.topic.clone(), settings.clone(), dialer.clone())));
     }
     if let Some(probe) = &settings.produce_delay {
-        tasks.spawn(turns(ArrivalProbe::TURN).give(ArrivalProbe::new(probe, &settings, dialer.clone())));
+        tasks.spawn(every(ArrivalProbe::PERIOD).run(ArrivalProbe::new(probe, &settings, dialer.clone())));
     }
     // No probe is on the pollers' threads, where decoding a large answer would pass for a broker's delay.
-    tasks.spawn(turns(fast).give(Prober::new(dialer.clone())));
-    tasks.spawn_on(inquiry_loop(Inquirer::new(&settings, dialer.clone()), questions, findings.clone()), runtime);
+    tasks.spawn(every(fast).run(Prober::new(dialer.clone())));
+    tasks.spawn_on(lookup_loop(LookupPoller::new(&settings, dialer.clone()), questions, findings.clone()), runtime);
     tasks
         .spawn_on(metadata_loop(MetadataPoller::new(settings, dialer), fast, publish_view, reports, findings), runtime);
 }
 
-struct Turns {
+struct PollLoop {
     period: Duration,
     view: watch::Receiver<View>,
     findings: mpsc::Sender<Finding>,
 }
 
-impl Turns {
-    async fn give(mut self, mut poller: impl Poller) {
+impl PollLoop {
+    async fn run(mut self, mut poller: impl Poller) {
         if self.view.wait_for(Option::is_some).await.is_err() {
             return;
         }
@@ -80,12 +82,12 @@ impl Turns {
                 Ok(_) = self.view.wait_for(is_of_another_cluster) => ticks.reset(),
             }
             let earlier = std::mem::replace(&mut used, self.latest_view());
-            let Some(fell_short) = self.take_turn(&mut poller, &used).await else { return };
+            let Some(fell_short) = self.poll(&mut poller, &used).await else { return };
             if fell_short {
                 // While leaders move, what failed is soon readable again. A cluster that is simply sick is not asked twice.
                 sleep(self.period / 4).await;
                 let latest = self.latest_view();
-                if !Arc::ptr_eq(&latest, &earlier) && self.take_turn(&mut poller, &latest).await.is_none() {
+                if !Arc::ptr_eq(&latest, &earlier) && self.poll(&mut poller, &latest).await.is_none() {
                     return;
                 }
             }
@@ -96,8 +98,8 @@ impl Turns {
         self.view.borrow().clone().unwrap_or_default()
     }
 
-    /// Whether it was a poll of offsets that failed in part. Absent once the analyst has gone.
-    async fn take_turn(&self, poller: &mut impl Poller, topology: &Arc<Topology>) -> Option<bool> {
+    /// Whether it was a poll of offsets that failed in part. Absent once the analyzer has gone.
+    async fn poll(&self, poller: &mut impl Poller, topology: &Arc<Topology>) -> Option<bool> {
         let Some(finding) = poller.poll(topology.clone()).await else { return Some(false) };
         let has_failed = |(_, outcome): &(_, Outcome)| matches!(outcome, Outcome::Failed(_));
         let fell_short = matches!(&finding, Finding::Offsets(seen) if seen.collectors.iter().any(has_failed));
@@ -119,7 +121,7 @@ async fn metadata_loop(
             .collect();
         let result = poller.poll(&stale).await;
         let finding = result.clone().map_or_else(Finding::Unreachable, Finding::Topology);
-        // The analyst must have a view before any poll that was routed by it.
+        // The analyzer must have a view before any poll that was routed by it.
         if findings.send(finding).await.is_err() {
             return;
         }
@@ -128,13 +130,13 @@ async fn metadata_loop(
     }
 }
 
-async fn inquiry_loop(
-    mut inquirer: Inquirer,
+async fn lookup_loop(
+    mut lookups: LookupPoller,
     mut questions: mpsc::UnboundedReceiver<Questions>,
     findings: mpsc::Sender<Finding>,
 ) {
     while let Some(round) = questions.recv().await {
-        let (answers, rest) = inquirer.answer(round).await;
+        let (answers, rest) = lookups.answer(round).await;
         if findings.send(Finding::Answers(answers)).await.is_err() {
             return;
         }

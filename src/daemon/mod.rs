@@ -1,10 +1,10 @@
-//! The running process: for each cluster, poll loops feed one analyst, whose reports the web server shows.
+//! The running process: for each cluster, poll loops feed one analyzer, whose reports the web server shows.
 
-mod analyst;
+mod analyzer;
+mod clusters;
 mod collectors;
-mod fleet;
-mod glance;
 mod loops;
+mod once;
 mod plan;
 mod watch;
 
@@ -15,8 +15,8 @@ use tokio::runtime::{Builder, Handle};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::mpsc;
 
-use self::fleet::Fleet;
-pub use self::glance::glance;
+use self::clusters::Clusters;
+pub use self::once::poll_once;
 pub use self::plan::{ClusterPlan, Plan};
 use self::watch::Shared;
 use crate::config::Sources;
@@ -66,8 +66,8 @@ async fn serve(mut plan: Plan, sources: Sources, pollers: Handle) -> Result<(), 
 
     let ((report_broken, mut broken), (ask_reload, mut reloads)) = (mpsc::unbounded_channel(), mpsc::channel(1));
     let shared = Shared { pollers, store: store.clone(), instruments: instruments.clone(), broken: report_broken };
-    let mut fleet = Fleet::start(plan, sources, shared).await?;
-    let site = web::Site::new(&web_settings, fleet.shown(), store, instruments, ask_reload);
+    let mut clusters = Clusters::start(plan, sources, shared).await?;
+    let site = web::Site::new(&web_settings, clusters.shown(), store, instruments, ask_reload);
 
     tracing::info!(version = env!("CARGO_PKG_VERSION"), address = %listener.local_addr()?, "listening");
     let control = async {
@@ -75,15 +75,15 @@ async fn serve(mut plan: Plan, sources: Sources, pollers: Handle) -> Result<(), 
             tokio::select! {
                 _ = terminate.recv() => return Ok(()),
                 _ = interrupt.recv() => return Ok(()),
-                _ = hangup.recv() => drop(fleet.reload().await?),
-                Some(reply) = reloads.recv() => drop(reply.send(fleet.reload().await?)),
+                _ = hangup.recv() => drop(clusters.reload().await?),
+                Some(reply) = reloads.recv() => drop(reply.send(clusters.reload().await?)),
                 // Serving a report that no longer changes would be worse than being restarted.
                 Some(cause) = broken.recv() => return Err(Error::Broken(cause)),
             }
         }
     };
     let result = web::serve(listener, gate, Arc::new(site), control).await;
-    fleet.stop().await;
+    clusters.stop().await;
     tracing::info!("stopped");
     result
 }

@@ -6,7 +6,7 @@ use tokio::runtime::Handle;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::task::{JoinHandle, JoinSet};
 
-use super::analyst::Analyst;
+use super::analyzer::Analyzer;
 use super::loops::{self, Channels};
 use super::plan::ClusterPlan;
 use crate::analysis::Tracker;
@@ -15,7 +15,7 @@ use crate::model::{Name, Report};
 use crate::store::Store;
 use crate::telemetry::{Attachment, Instruments};
 
-/// Findings that may wait for the analyst before the loops slow down to its pace.
+/// Findings that may wait for the analyzer before the loops slow down to its pace.
 const BACKLOG: usize = 4;
 
 pub type Reports = watch::Sender<Arc<Report>>;
@@ -50,7 +50,7 @@ impl Watch {
             reports.unwrap_or_else(|| Reports::new(Arc::new(Tracker::new(settings.clone(), None).report().clone())));
         let ((findings, inbox), (ask, questions)) = (mpsc::channel(BACKLOG), mpsc::unbounded_channel());
         let (mut tasks, own) = (JoinSet::new(), (settings.clone(), reports.clone()));
-        tasks.spawn_blocking(move || Analyst::new(own.0, neighbours, store, own.1).run(inbox, ask));
+        tasks.spawn_blocking(move || Analyzer::new(own.0, neighbours, store, own.1).run(inbox, ask));
         loops::spawn(&mut tasks, &shared.pollers, plan, Channels { findings, questions, reports: reports.subscribe() });
 
         let ((stop, stopped), broken) = (oneshot::channel(), shared.broken.clone());
@@ -59,7 +59,7 @@ impl Watch {
                 _ = stopped => {}
                 Some(ended) = tasks.join_next() => drop(broken.send(ended.err().map_or("no cause".into(), |error| error.to_string()))),
             }
-            // Ending the loops closes the analyst's inbox, which makes it store its state and end.
+            // Ending the loops closes the analyzer's inbox, which makes it store its state and end.
             tasks.shutdown().await;
         });
         Ok(Self { settings, reports, stop, supervisor, _instruments: instruments })

@@ -8,15 +8,15 @@ mod condition;
 mod event;
 mod group_report;
 mod histogram;
-mod inquiry;
+mod lookup;
 mod loss;
 mod observation;
 mod probes;
+mod readings;
 mod report;
 mod survey;
 mod time;
 mod topology;
-mod vitals;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -29,15 +29,15 @@ pub use condition::*;
 pub use event::*;
 pub use group_report::*;
 pub use histogram::Histogram;
-pub use inquiry::*;
+pub use lookup::*;
 pub use loss::*;
 pub use observation::*;
 pub use probes::*;
+pub use readings::*;
 pub use report::*;
 pub use survey::*;
 pub use time::Time;
 pub use topology::*;
-pub use vitals::*;
 
 /// The name of a cluster, topic or group. Cloning shares the text.
 pub type Name = Arc<str>;

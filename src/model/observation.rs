@@ -6,7 +6,7 @@ use std::time::Duration;
 use nonmax::NonMaxI64;
 use smallvec::SmallVec;
 
-use super::{Answers, BrokerId, Collector, Name, Offset, Outcome, Survey, Topology, Vitals};
+use super::{Answers, BrokerId, Collector, Name, Offset, Outcome, Readings, Survey, Topology};
 
 /// Starts are read first, then commits, then ends. So a commit below the start has truly expired, and a commit beyond
 /// the end is truly a fault: neither comes from a race.
@@ -179,7 +179,7 @@ pub enum Finding {
     Offsets(Observation),
     Survey(Survey),
     Answers(Answers),
-    Vitals(Vitals),
+    Readings(Readings),
 }
 
 impl Finding {
@@ -190,7 +190,7 @@ impl Finding {
             Self::Topology(topology)
             | Self::Offsets(Observation { topology, .. })
             | Self::Survey(Survey { topology, .. })
-            | Self::Vitals(Vitals { topology, .. })
+            | Self::Readings(Readings { topology, .. })
             | Self::Answers(Answers { topology, .. }) => Some(topology),
         }
     }

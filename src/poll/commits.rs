@@ -3,7 +3,7 @@
 use kafka_protocol::messages::offset_fetch_request::OffsetFetchRequestGroup;
 use kafka_protocol::messages::{GroupId, OffsetFetchRequest};
 
-use super::groups::{Brief, GROUPS_PER_REQUEST, Listing};
+use super::groups::{GROUPS_PER_REQUEST, GroupQuery, Listing};
 use super::old_commits;
 use super::problem::{Partial, Problem};
 use crate::kafka::Link;
@@ -23,9 +23,9 @@ macro_rules! commits_in {
 }
 pub(super) use commits_in;
 
-pub async fn fetch(link: &mut Link, brief: &Brief, listing: &mut Partial<Listing>) -> Result<(), Problem> {
-    let ids = listing.value.ids::<OffsetFetchRequest>(brief, |group| group.group_type != ObservedGroup::SHARE);
-    if brief.topology.topics.is_empty() {
+pub async fn fetch(link: &mut Link, query: &GroupQuery, listing: &mut Partial<Listing>) -> Result<(), Problem> {
+    let ids = listing.value.ids::<OffsetFetchRequest>(query, |group| group.group_type != ObservedGroup::SHARE);
+    if query.topology.topics.is_empty() {
         // If that is because they are hidden, each commit asked for would be a line in the audit log.
         listing.value.groups.iter_mut().for_each(|group| group.commits = Some(Vec::new()));
         return Ok(());
@@ -35,7 +35,7 @@ pub async fn fetch(link: &mut Link, brief: &Brief, listing: &mut Partial<Listing
             for ids in ids.chunks(GROUPS_PER_REQUEST) {
                 for answer in link.send(|_| batched_request(ids)).await?.groups {
                     if let Some(group) = listing.answered::<OffsetFetchRequest>(answer.error_code, &answer.group_id) {
-                        group.commits = Some(commits_in!(answer, &brief.topology));
+                        group.commits = Some(commits_in!(answer, &query.topology));
                     }
                 }
             }
@@ -45,11 +45,11 @@ pub async fn fetch(link: &mut Link, brief: &Brief, listing: &mut Partial<Listing
                 let answer =
                     link.send(|_| OffsetFetchRequest::default().with_group_id(id.clone()).with_topics(None)).await?;
                 if let Some(group) = listing.answered::<OffsetFetchRequest>(answer.error_code, &id) {
-                    group.commits = Some(commits_in!(answer, &brief.topology));
+                    group.commits = Some(commits_in!(answer, &query.topology));
                 }
             }
         }
-        _ => old_commits::fetch(link, &ids, brief, listing).await?,
+        _ => old_commits::fetch(link, &ids, query, listing).await?,
     }
     Ok(())
 }

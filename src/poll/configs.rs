@@ -8,8 +8,8 @@ use kafka_protocol::messages::describe_configs_request::DescribeConfigsResource;
 use kafka_protocol::messages::describe_configs_response::DescribeConfigsResult;
 use kafka_protocol::protocol::StrBytes;
 
-use super::crew::Job;
 use super::denials::CLUSTER;
+use super::pool::Job;
 use super::problem::Partial;
 use crate::kafka::Link;
 use crate::model::{BrokerId, Retention, TopicSettings, Topology};

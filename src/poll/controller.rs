@@ -3,18 +3,18 @@
 
 use std::sync::Arc;
 
-use super::crew::Crew;
 use super::denials::{CLUSTER, Denials};
+use super::pool::BrokerPool;
 use super::{Poller, quorum, reassignments};
 use crate::config::ClusterSettings;
 use crate::kafka::Dialer;
-use crate::model::{Broker, BrokerId, Collector, Finding, Outcome, QuorumAnswer, Reading, Topology, Vitals};
+use crate::model::{Broker, BrokerId, Collector, Finding, Outcome, QuorumAnswer, Reading, Readings, Topology};
 
 /// Twice within the default `hold_critical`, so that an answer can refute a controller that only seems silent.
 const POLLS_PER_ROUND: u32 = 3;
 
 pub struct ControllerPoller {
-    crew: Crew,
+    pool: BrokerPool,
     polls_to_wait: u32,
     /// As of the last round.
     brokers: Vec<Broker>,
@@ -25,7 +25,7 @@ pub struct ControllerPoller {
 impl ControllerPoller {
     pub fn new(settings: &ClusterSettings, dialer: Arc<Dialer>) -> Self {
         Self {
-            crew: Crew::new(dialer, settings.poll.interval),
+            pool: BrokerPool::new(dialer, settings.poll.interval),
             polls_to_wait: 0,
             brokers: Vec::new(),
             denied_quorum: Denials::new(settings, Collector::Quorum),
@@ -33,26 +33,26 @@ impl ControllerPoller {
         }
     }
 
-    async fn read_fenced(&mut self, broker: BrokerId, vitals: &mut Vitals) {
-        let mut answers = self.crew.ask([(broker, ())], quorum::fenced_brokers).await;
-        vitals.readings.push(Reading::Fenced(answers.values.pop().map(|(_, fenced)| fenced)));
-        vitals.collectors.push((Collector::FencedBrokers, answers.outcome));
+    async fn read_fenced(&mut self, broker: BrokerId, readings: &mut Readings) {
+        let mut answers = self.pool.ask([(broker, ())], quorum::fenced_brokers).await;
+        readings.readings.push(Reading::Fenced(answers.values.pop().map(|(_, fenced)| fenced)));
+        readings.collectors.push((Collector::FencedBrokers, answers.outcome));
     }
 
-    async fn read_quorum(&mut self, broker: BrokerId, vitals: &mut Vitals) -> QuorumAnswer {
+    async fn read_quorum(&mut self, broker: BrokerId, readings: &mut Readings) -> QuorumAnswer {
         let share = self.denied_quorum.allows(CLUSTER).then_some((broker, ()));
-        let mut answers = self.crew.ask(share, quorum::read).await;
+        let mut answers = self.pool.ask(share, quorum::read).await;
         let answer = answers.values.pop().map(|(_, answer)| answer).unwrap_or_default();
-        vitals.readings.push(Reading::Quorum(answer.clone()));
-        vitals.collectors.push((Collector::Quorum, self.denied_quorum.settle(&mut answers)));
+        readings.readings.push(Reading::Quorum(answer.clone()));
+        readings.collectors.push((Collector::Quorum, self.denied_quorum.settle(&mut answers)));
         answer
     }
 
-    async fn read_reassignments(&mut self, broker: BrokerId, vitals: &mut Vitals) {
-        let share = self.denied_reassignments.allows(CLUSTER).then(|| (broker, vitals.topology.clone()));
-        let mut answers = self.crew.ask(share, reassignments::read).await;
-        vitals.readings.extend(answers.values.pop().map(|(_, moves)| Reading::Reassignments(moves)));
-        vitals.collectors.push((Collector::Reassignments, self.denied_reassignments.settle(&mut answers)));
+    async fn read_reassignments(&mut self, broker: BrokerId, readings: &mut Readings) {
+        let share = self.denied_reassignments.allows(CLUSTER).then(|| (broker, readings.topology.clone()));
+        let mut answers = self.pool.ask(share, reassignments::read).await;
+        readings.readings.extend(answers.values.pop().map(|(_, moves)| Reading::Reassignments(moves)));
+        readings.collectors.push((Collector::Reassignments, self.denied_reassignments.settle(&mut answers)));
     }
 }
 
@@ -64,21 +64,21 @@ impl Poller for ControllerPoller {
         }
         self.polls_to_wait = POLLS_PER_ROUND;
         self.brokers.clone_from(&topology.brokers);
-        self.crew.follow(&topology);
-        let broker = self.crew.anyone()?;
-        let mut vitals = Vitals { topology, readings: Vec::new(), collectors: Vec::new() };
-        self.read_fenced(broker, &mut vitals).await;
-        match self.read_quorum(broker, &mut vitals).await {
-            QuorumAnswer::Leader(_) => self.read_reassignments(broker, &mut vitals).await,
+        self.pool.follow(&topology);
+        let broker = self.pool.anyone()?;
+        let mut readings = Readings { topology, readings: Vec::new(), collectors: Vec::new() };
+        self.read_fenced(broker, &mut readings).await;
+        match self.read_quorum(broker, &mut readings).await {
+            QuorumAnswer::Leader(_) => self.read_reassignments(broker, &mut readings).await,
             // On ZooKeeper only the controller knows them.
             QuorumAnswer::Unknown => {
-                self.read_reassignments(vitals.topology.controller.unwrap_or(broker), &mut vitals).await
+                self.read_reassignments(readings.topology.controller.unwrap_or(broker), &mut readings).await
             }
             QuorumAnswer::Silence => {}
         }
-        if vitals.collectors.iter().any(|(_, outcome)| matches!(outcome, Outcome::Failed(_))) {
-            self.crew.pass_the_turn();
+        if readings.collectors.iter().any(|(_, outcome)| matches!(outcome, Outcome::Failed(_))) {
+            self.pool.prefer_next_broker();
         }
-        Some(Finding::Vitals(vitals))
+        Some(Finding::Readings(readings))
     }
 }

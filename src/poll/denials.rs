@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::crew::Answers;
+use super::pool::Answers;
 use crate::config::ClusterSettings;
 use crate::model::{Collector, Name, Outcome};
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use kafka_protocol::messages::OffsetForLeaderEpochRequest;
 use kafka_protocol::messages::offset_for_leader_epoch_request::{OffsetForLeaderPartition, OffsetForLeaderTopic};
 
-use super::crew::Job;
 use super::offsets::{PARTITIONS_PER_REQUEST, topic_name};
+use super::pool::Job;
 use super::problem::Partial;
 use crate::kafka::Link;
 use crate::model::{EpochEnd, Offset, Question, Topology};

@@ -4,25 +4,25 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::Poller;
-use super::crew::Crew;
 use super::offsets::{self, LATEST, Query, Share};
+use super::pool::BrokerPool;
 use crate::config::ClusterSettings;
 use crate::kafka::Dialer;
-use crate::model::{BrokerId, Collector, Finding, Reading, Topology, Vitals};
+use crate::model::{BrokerId, Collector, Finding, Reading, Readings, Topology};
 
 pub struct FollowerPoller {
-    crew: Crew,
+    pool: BrokerPool,
 }
 
 impl FollowerPoller {
     pub fn new(settings: &ClusterSettings, dialer: Arc<Dialer>) -> Self {
-        Self { crew: Crew::new(dialer, settings.poll.interval) }
+        Self { pool: BrokerPool::new(dialer, settings.poll.interval) }
     }
 }
 
 impl Poller for FollowerPoller {
     async fn poll(&mut self, topology: Arc<Topology>) -> Option<Finding> {
-        self.crew.follow(&topology);
+        self.pool.follow(&topology);
         let (mut troubled, mut shares) = (Vec::new(), BTreeMap::<BrokerId, Share>::new());
         for query in offsets::everywhere(&topology, |_| LATEST) {
             let partition = &topology.topics[query.topic].partitions[query.partition];
@@ -35,8 +35,8 @@ impl Poller for FollowerPoller {
         let asked: BTreeMap<_, _> = shares.iter().map(|(&broker, (_, queries))| (broker, queries.len())).collect();
 
         // The leaders first, so that what a follower lacks was truly written before it was asked.
-        let mut leaders = offsets::list(&mut self.crew, &topology, troubled.into_iter(), offsets::of_replicas).await;
-        let followers = self.crew.ask(shares, offsets::of_replicas).await;
+        let mut leaders = offsets::list(&mut self.pool, &topology, troubled.into_iter(), offsets::of_replicas).await;
+        let followers = self.pool.ask(shares, offsets::of_replicas).await;
         leaders.outcome.merge(followers.outcome);
 
         let place = |query: Query| (query.topic, query.partition);
@@ -52,6 +52,6 @@ impl Poller for FollowerPoller {
         });
         let readings = vec![Reading::FollowerLag(lags.collect())];
         let collectors = vec![(Collector::FollowerOffsets, leaders.outcome)];
-        Some(Finding::Vitals(Vitals { topology, readings, collectors }))
+        Some(Finding::Readings(Readings { topology, readings, collectors }))
     }
 }

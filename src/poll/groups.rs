@@ -7,9 +7,9 @@ use kafka_protocol::ResponseError;
 use kafka_protocol::messages::{GroupId, ListGroupsRequest};
 use kafka_protocol::protocol::StrBytes;
 
-use super::crew::Job;
 use super::denials::CLUSTER;
 use super::old_commits::Sweeps;
+use super::pool::Job;
 use super::problem::{Partial, Problem};
 use super::shares::Backlog;
 use super::{commits, members, shares};
@@ -21,7 +21,7 @@ use crate::model::{BrokerId, GroupState, Name, ObservedGroup, Topology};
 pub const GROUPS_PER_REQUEST: usize = 1_000;
 
 /// What every coordinator's job is given.
-pub struct Brief {
+pub struct GroupQuery {
     pub settings: Arc<ClusterSettings>,
     pub topology: Arc<Topology>,
     /// By `denial_key`.
@@ -48,8 +48,8 @@ impl Listing {
     }
 
     /// Leaves out those for which `R` has been denied.
-    pub fn ids<R: Api>(&self, brief: &Brief, wanted: impl Fn(&ObservedGroup) -> bool) -> Vec<GroupId> {
-        let is_allowed = |name| brief.denied.is_empty() || !brief.denied.contains(&denial_key::<R>(name));
+    pub fn ids<R: Api>(&self, query: &GroupQuery, wanted: impl Fn(&ObservedGroup) -> bool) -> Vec<GroupId> {
+        let is_allowed = |name| query.denied.is_empty() || !query.denied.contains(&denial_key::<R>(name));
         let groups = self.groups.iter().filter(|group| wanted(group) && is_allowed(&group.name));
         groups.map(|group| GroupId(StrBytes::from_string(group.name.to_string()))).collect()
     }
@@ -77,28 +77,28 @@ fn denial_key<R: Api>(group: &str) -> Name {
     format!("{} {group}", R::NAME).into()
 }
 
-pub fn read(link: &mut Link, (broker, brief): (BrokerId, Arc<Brief>)) -> Job<'_, Listing> {
+pub fn read(link: &mut Link, (broker, query): (BrokerId, Arc<GroupQuery>)) -> Job<'_, Listing> {
     Box::pin(async move {
-        let mut listing = list(link, broker, &brief).await?;
-        let described = members::describe(link, &brief, &mut listing).await;
+        let mut listing = list(link, broker, &query).await?;
+        let described = members::describe(link, &query, &mut listing).await;
         listing.note(described);
         // Last, so that they are as fresh as can be when the end offsets are read.
-        let shared = shares::fetch(link, &brief, &mut listing).await;
+        let shared = shares::fetch(link, &query, &mut listing).await;
         listing.note(shared);
-        commits::fetch(link, &brief, &mut listing).await?;
+        commits::fetch(link, &query, &mut listing).await?;
         Ok(listing)
     })
 }
 
-async fn list(link: &mut Link, broker: BrokerId, brief: &Brief) -> Result<Partial<Listing>, Problem> {
+async fn list(link: &mut Link, broker: BrokerId, query: &GroupQuery) -> Result<Partial<Listing>, Problem> {
     let mut listing = Partial::<Listing>::default();
-    if brief.denied.contains(CLUSTER) {
+    if query.denied.contains(CLUSTER) {
         return Ok(listing);
     }
     let response = link.send(|_| ListGroupsRequest::default()).await?;
     listing.value.complete = listing.accepts("ListGroups", response.error_code, CLUSTER);
     let groups = &mut listing.value.groups;
-    for listed in response.groups.iter().filter(|listed| brief.settings.groups.admits(&listed.group_id)) {
+    for listed in response.groups.iter().filter(|listed| query.settings.groups.admits(&listed.group_id)) {
         let state = GroupState::parse(&listed.group_state);
         // A version of the request that gives no type still gives the protocol of the two newest kinds away.
         let group_type = match (listed.group_type.as_str(), listed.protocol_type.as_str()) {

@@ -6,8 +6,8 @@ use kafka_protocol::ResponseError;
 use kafka_protocol::messages::DescribeLogDirsRequest;
 use kafka_protocol::messages::describe_log_dirs_response::DescribeLogDirsResult;
 
-use super::crew::Job;
 use super::denials::CLUSTER;
+use super::pool::Job;
 use super::problem::{Partial, Problem};
 use crate::kafka::Link;
 use crate::model::{LogDir, ReplicaSize, Space, Topology};

@@ -4,7 +4,7 @@ use kafka_protocol::messages::{
     ConsumerGroupDescribeRequest, DescribeGroupsRequest, GroupId, ShareGroupDescribeRequest,
 };
 
-use super::groups::{Brief, GROUPS_PER_REQUEST, Listing};
+use super::groups::{GROUPS_PER_REQUEST, GroupQuery, Listing};
 use super::problem::{Partial, Problem};
 use crate::kafka::{Api, Link, StreamsGroupDescribe, Tree, parse_assignment};
 use crate::model::{GroupState, Member, MemberIdentity, ObservedGroup};
@@ -42,9 +42,9 @@ macro_rules! description {
 }
 
 /// A group that the listing has already shown to be empty is not asked about, nor is one of an unknown type.
-pub async fn describe(link: &mut Link, brief: &Brief, listing: &mut Partial<Listing>) -> Result<(), Problem> {
+pub async fn describe(link: &mut Link, query: &GroupQuery, listing: &mut Partial<Listing>) -> Result<(), Problem> {
     let mut called_dead = Vec::new();
-    for ids in pending::<DescribeGroupsRequest>(listing, brief, ObservedGroup::CLASSIC) {
+    for ids in pending::<DescribeGroupsRequest>(listing, query, ObservedGroup::CLASSIC) {
         for described in &link.send(|_| DescribeGroupsRequest::default().with_groups(ids.clone())).await?.groups {
             let has_assignments =
                 described.group_state.as_str() == "Stable" && described.protocol_type.as_str() == CONSUMER_PROTOCOL;
@@ -56,53 +56,53 @@ pub async fn describe(link: &mut Link, brief: &Brief, listing: &mut Partial<List
             let error_code = described.error_code;
             let description =
                 Description { error_code, group, group_type: ObservedGroup::CLASSIC, state, epoch: None, members };
-            if !record::<DescribeGroupsRequest>(description, brief, listing) && state.as_str() == "Dead" {
+            if !record::<DescribeGroupsRequest>(description, query, listing) && state.as_str() == "Dead" {
                 called_dead.push(group.clone());
             }
         }
     }
-    for ids in pending::<ConsumerGroupDescribeRequest>(listing, brief, ObservedGroup::CONSUMER) {
-        describe_kip_848(link, &ids, brief, listing).await?;
+    for ids in pending::<ConsumerGroupDescribeRequest>(listing, query, ObservedGroup::CONSUMER) {
+        describe_kip_848(link, &ids, query, listing).await?;
     }
     // A classic describe calls a live KIP-848 group dead. It may have just changed, or the listing gave no types.
-    let mut maybe_modern = listing.value.ids::<ConsumerGroupDescribeRequest>(brief, |_| !called_dead.is_empty());
+    let mut maybe_modern = listing.value.ids::<ConsumerGroupDescribeRequest>(query, |_| !called_dead.is_empty());
     called_dead.sort_unstable();
     maybe_modern.retain(|id| called_dead.binary_search(id).is_ok());
     for ids in maybe_modern.chunks(GROUPS_PER_REQUEST) {
         let earlier = listing.problem.clone();
-        let _ = describe_kip_848(link, ids, brief, listing).await;
+        let _ = describe_kip_848(link, ids, query, listing).await;
         listing.problem = earlier;
     }
-    for ids in pending::<ShareGroupDescribeRequest>(listing, brief, ObservedGroup::SHARE) {
+    for ids in pending::<ShareGroupDescribeRequest>(listing, query, ObservedGroup::SHARE) {
         for described in &link.send(|_| ShareGroupDescribeRequest::default().with_group_ids(ids.clone())).await?.groups
         {
-            record::<ShareGroupDescribeRequest>(description!(described, ObservedGroup::SHARE), brief, listing);
+            record::<ShareGroupDescribeRequest>(description!(described, ObservedGroup::SHARE), query, listing);
         }
     }
-    for ids in pending::<StreamsGroupDescribe>(listing, brief, ObservedGroup::STREAMS) {
+    for ids in pending::<StreamsGroupDescribe>(listing, query, ObservedGroup::STREAMS) {
         let request = |_| StreamsGroupDescribe(ConsumerGroupDescribeRequest::default().with_group_ids(ids.clone()));
         for described in link.send(request).await?["groups"].items() {
-            record::<StreamsGroupDescribe>(of_streams(described), brief, listing);
+            record::<StreamsGroupDescribe>(of_streams(described), query, listing);
         }
     }
     Ok(())
 }
 
 /// In the pieces that one request takes.
-fn pending<R: Api>(listing: &Partial<Listing>, brief: &Brief, group_type: &str) -> Vec<Vec<GroupId>> {
-    let ids = listing.value.ids::<R>(brief, |group| group.group_type == group_type && group.members.is_none());
+fn pending<R: Api>(listing: &Partial<Listing>, query: &GroupQuery, group_type: &str) -> Vec<Vec<GroupId>> {
+    let ids = listing.value.ids::<R>(query, |group| group.group_type == group_type && group.members.is_none());
     ids.chunks(GROUPS_PER_REQUEST).map(<[_]>::to_vec).collect()
 }
 
 async fn describe_kip_848(
     link: &mut Link,
     ids: &[GroupId],
-    brief: &Brief,
+    query: &GroupQuery,
     listing: &mut Partial<Listing>,
 ) -> Result<(), Problem> {
     for described in &link.send(|_| ConsumerGroupDescribeRequest::default().with_group_ids(ids.to_vec())).await?.groups
     {
-        record::<ConsumerGroupDescribeRequest>(description!(described, ObservedGroup::CONSUMER), brief, listing);
+        record::<ConsumerGroupDescribeRequest>(description!(described, ObservedGroup::CONSUMER), query, listing);
     }
     Ok(())
 }
@@ -137,14 +137,14 @@ fn of_streams(described: &Tree) -> Description<'_> {
 }
 
 /// False if it tells nothing about the group.
-fn record<R: Api>(description: Description<'_>, brief: &Brief, listing: &mut Partial<Listing>) -> bool {
+fn record<R: Api>(description: Description<'_>, query: &GroupQuery, listing: &mut Partial<Listing>) -> bool {
     let state = GroupState::parse(description.state);
     let group = listing.answered::<R>(description.error_code, description.group);
     let Some(group) = group.filter(|_| state != Some(GroupState::Dead)) else { return false };
     let mut hidden_topic = None;
     let mut watched = |(name, partitions): (&str, Vec<i32>)| {
-        let index = brief.topology.topic_index(name);
-        if index.is_none() && hidden_topic.is_none() && !name.is_empty() && brief.settings.topics.admits(name) {
+        let index = query.topology.topic_index(name);
+        if index.is_none() && hidden_topic.is_none() && !name.is_empty() && query.settings.topics.admits(name) {
             hidden_topic = Some((group.name.clone(), name.to_owned()));
         }
         Some((index?, partitions.into_boxed_slice()))

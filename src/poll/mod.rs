@@ -1,27 +1,27 @@
 //! The questions put to a cluster, one per file. Each is batched by broker, and a broker that fails costs only its share.
 
-pub mod checkup;
+pub mod access;
 mod commits;
 mod configs;
 mod controller;
-mod crew;
 mod denials;
 mod epochs;
 mod followers;
 mod groups;
-mod inquirer;
 mod log_dirs;
+mod lookups;
 mod members;
 mod metadata;
 pub mod offsets;
 mod old_commits;
 mod poller;
+mod pool;
 mod prober;
 mod problem;
 mod quorum;
 mod reassignments;
 mod shares;
-mod surveyor;
+mod survey;
 mod tails;
 
 use std::sync::Arc;
@@ -29,12 +29,12 @@ use std::sync::Arc;
 pub use controller::ControllerPoller;
 pub use denials::RETRY_AFTER_POLLS;
 pub use followers::FollowerPoller;
-pub use inquirer::Inquirer;
+pub use lookups::LookupPoller;
 pub use metadata::MetadataPoller;
 pub use poller::OffsetPoller;
 pub use prober::Prober;
 pub use problem::Problem;
-pub use surveyor::Surveyor;
+pub use survey::SurveyPoller;
 
 use crate::model::{Finding, Topology};
 

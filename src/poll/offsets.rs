@@ -7,7 +7,7 @@ use kafka_protocol::messages::list_offsets_request::{ListOffsetsPartition, ListO
 use kafka_protocol::messages::{ListOffsetsRequest, TopicName};
 use kafka_protocol::protocol::StrBytes;
 
-use super::crew::{Answers, Crew, Job};
+use super::pool::{Answers, BrokerPool, Job};
 use super::problem::{Partial, Problem};
 use crate::kafka::Link;
 use crate::model::{BrokerId, Offset, Time, Topology};
@@ -55,12 +55,12 @@ pub fn everywhere(topology: &Topology, timestamp: impl Fn(usize) -> i64) -> impl
 
 /// Asks each partition's leader. The queries must be sorted by topic and partition, with at most one for each.
 pub async fn list(
-    crew: &mut Crew,
+    pool: &mut BrokerPool,
     topology: &Arc<Topology>,
     queries: impl Iterator<Item = Query>,
     job: fn(&mut Link, Share) -> Job<'_, Vec<Listed>>,
 ) -> Answers<Vec<Listed>> {
-    crew.ask(by_leader(topology, queries, |query| (query.topic, query.partition)), job).await
+    pool.ask(by_leader(topology, queries, |query| (query.topic, query.partition)), job).await
 }
 
 /// Shares out work on partitions, in order. One without a leader is left out.

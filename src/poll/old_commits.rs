@@ -9,7 +9,7 @@ use kafka_protocol::messages::offset_fetch_request::OffsetFetchRequestTopic;
 use kafka_protocol::messages::{GroupId, OffsetFetchRequest};
 
 use super::commits::commits_in;
-use super::groups::{Brief, Listing};
+use super::groups::{GroupQuery, Listing};
 use super::offsets::topic_name;
 use super::problem::{Partial, Problem};
 use crate::kafka::Link;
@@ -58,12 +58,12 @@ impl Sweeps {
 pub async fn fetch(
     link: &mut Link,
     ids: &[GroupId],
-    brief: &Brief,
+    query: &GroupQuery,
     listing: &mut Partial<Listing>,
 ) -> Result<(), Problem> {
-    let topology = &*brief.topology;
+    let topology = &*query.topology;
     for id in ids {
-        let Some(topics) = listing.value.group(id).map(|group| brief.sweeps.next(group, topology)) else { continue };
+        let Some(topics) = listing.value.group(id).map(|group| query.sweeps.next(group, topology)) else { continue };
         let topics = topics.into_iter().map(|index| &topology.topics[index]).map(|topic| {
             let partitions = (0..topic.partitions.len() as i32).collect();
             OffsetFetchRequestTopic::default().with_name(topic_name(&topic.name)).with_partition_indexes(partitions)
@@ -83,7 +83,7 @@ pub async fn fetch(
             .find(|&code| code != 0);
         if let Some(group) = listing.answered::<OffsetFetchRequest>(error_code.unwrap_or(0), id) {
             group.commits = Some(commits_in!(answer, topology));
-            brief.sweeps.note(group, topology);
+            query.sweeps.note(group, topology);
         }
     }
     Ok(())

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::crew::Crew;
 use super::denials::Denials;
-use super::groups::Brief;
+use super::groups::GroupQuery;
 use super::old_commits::Sweeps;
+use super::pool::BrokerPool;
 use super::shares::{Backlog, Positions};
 use super::{Poller, groups, offsets};
 use crate::config::ClusterSettings;
@@ -21,7 +21,7 @@ const MIN_PATIENCE: Duration = Duration::from_secs(1);
 
 pub struct OffsetPoller {
     settings: Arc<ClusterSettings>,
-    crew: Crew,
+    pool: BrokerPool,
     denied: Denials,
     sweeps: Arc<Sweeps>,
     share_positions: Positions,
@@ -30,7 +30,7 @@ pub struct OffsetPoller {
 impl Poller for OffsetPoller {
     async fn poll(&mut self, topology: Arc<Topology>) -> Option<Finding> {
         let began = Instant::now();
-        self.crew.follow(&topology);
+        self.pool.follow(&topology);
         let mut seen = Observation { logs: offsets::table(&topology), topology, ..Observation::default() };
 
         let mut logs_outcome =
@@ -55,8 +55,8 @@ impl OffsetPoller {
     pub fn new(settings: Arc<ClusterSettings>, dialer: Arc<Dialer>) -> Self {
         // Short enough that a poll which meets a frozen broker still ends within its interval.
         let patience = MIN_PATIENCE.max(settings.poll.interval / 3);
-        let (crew, denied) = (Crew::new(dialer, patience), Denials::new(&settings, Collector::Groups));
-        Self { settings, crew, denied, sweeps: Arc::default(), share_positions: Positions::default() }
+        let (pool, denied) = (BrokerPool::new(dialer, patience), Denials::new(&settings, Collector::Groups));
+        Self { settings, pool, denied, sweeps: Arc::default(), share_positions: Positions::default() }
     }
 
     async fn read_logs(
@@ -66,7 +66,7 @@ impl OffsetPoller {
         enter: fn(LogOffsets, Option<Offset>) -> LogOffsets,
     ) -> Outcome {
         let queries = offsets::everywhere(&seen.topology, move |_| timestamp);
-        let answers = offsets::list(&mut self.crew, &seen.topology, queries, offsets::as_consumer).await;
+        let answers = offsets::list(&mut self.pool, &seen.topology, queries, offsets::as_consumer).await;
         for listed in answers.values.into_iter().flat_map(|(_, listed)| listed) {
             let log = &mut seen.logs[listed.query.topic][listed.query.partition];
             *log = enter(*log, listed.offset);
@@ -78,9 +78,9 @@ impl OffsetPoller {
     async fn read_groups(&mut self, seen: &mut Observation) -> Vec<Backlog> {
         let topology = &seen.topology;
         let (settings, denied, sweeps) = (self.settings.clone(), self.denied.current(), self.sweeps.clone());
-        let brief = Arc::new(Brief { settings, topology: topology.clone(), denied, sweeps });
-        let shares: Vec<_> = topology.brokers.iter().map(|broker| (broker.id, (broker.id, brief.clone()))).collect();
-        let mut answers = self.crew.ask(shares, groups::read).await;
+        let query = Arc::new(GroupQuery { settings, topology: topology.clone(), denied, sweeps });
+        let shares: Vec<_> = topology.brokers.iter().map(|broker| (broker.id, (broker.id, query.clone()))).collect();
+        let mut answers = self.pool.ask(shares, groups::read).await;
         let (mut outcome, mut backlogs, mut hidden) = (self.denied.settle(&mut answers), Vec::new(), None);
         let is_silent = |id: &BrokerId| answers.values.iter().all(|(broker, _)| broker != id);
         seen.unanswering = topology.brokers.iter().map(|broker| broker.id).filter(is_silent).collect();

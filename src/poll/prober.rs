@@ -8,7 +8,7 @@ use tokio::time::Instant;
 
 use super::Poller;
 use crate::kafka::{Dialer, Error, Link, greeting};
-use crate::model::{Address, BrokerId, Finding, Probe, Reading, Topology, Vitals};
+use crate::model::{Address, BrokerId, Finding, Probe, Reading, Readings, Topology};
 
 /// Each turn starts a probe of every broker that has none out, and gives the answers that have come since the last.
 pub struct Prober {
@@ -51,7 +51,7 @@ impl Poller for Prober {
                 self.out.spawn(probe(broker, link));
             }
         }
-        (!readings.is_empty()).then(|| Finding::Vitals(Vitals { topology, readings, collectors: Vec::new() }))
+        (!readings.is_empty()).then(|| Finding::Readings(Readings { topology, readings, collectors: Vec::new() }))
     }
 }
 

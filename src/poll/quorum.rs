@@ -4,9 +4,9 @@ use kafka_protocol::ResponseError::{NotController, NotLeaderOrFollower, RequestT
 use kafka_protocol::messages::describe_quorum_request::{PartitionData, TopicData};
 use kafka_protocol::messages::{DescribeClusterRequest, DescribeQuorumRequest};
 
-use super::crew::Job;
 use super::denials::CLUSTER;
 use super::offsets::topic_name;
+use super::pool::Job;
 use super::problem::{Partial, Problem};
 use crate::kafka::{Error, Link};
 use crate::model::{BrokerId, Quorum, QuorumAnswer};

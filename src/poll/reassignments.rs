@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use kafka_protocol::messages::ListPartitionReassignmentsRequest;
 
-use super::crew::Job;
 use super::denials::CLUSTER;
+use super::pool::Job;
 use super::problem::Partial;
 use crate::kafka::Link;
 use crate::model::{Reassignment, Topology};

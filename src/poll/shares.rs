@@ -7,7 +7,7 @@ use kafka_protocol::messages::DescribeShareGroupOffsetsRequest;
 use kafka_protocol::messages::describe_share_group_offsets_request::DescribeShareGroupOffsetsRequestGroup;
 
 use super::commits::topic_commits;
-use super::groups::{Brief, GROUPS_PER_REQUEST, Listing};
+use super::groups::{GROUPS_PER_REQUEST, GroupQuery, Listing};
 use super::problem::{Partial, Problem};
 use crate::kafka::{DescribeShareGroupOffsets, Link};
 use crate::model::{Commit, Name, Observation, ObservedGroup, Offset};
@@ -24,8 +24,8 @@ pub struct Backlog {
 #[derive(Default)]
 pub struct Positions(HashMap<(Name, Name, usize), (Offset, Offset)>);
 
-pub async fn fetch(link: &mut Link, brief: &Brief, listing: &mut Partial<Listing>) -> Result<(), Problem> {
-    let ids = listing.value.ids::<DescribeShareGroupOffsets>(brief, |group| group.group_type == ObservedGroup::SHARE);
+pub async fn fetch(link: &mut Link, query: &GroupQuery, listing: &mut Partial<Listing>) -> Result<(), Problem> {
+    let ids = listing.value.ids::<DescribeShareGroupOffsets>(query, |group| group.group_type == ObservedGroup::SHARE);
     for ids in ids.chunks(GROUPS_PER_REQUEST) {
         let groups = || {
             ids.iter()
@@ -46,7 +46,7 @@ pub async fn fetch(link: &mut Link, brief: &Brief, listing: &mut Partial<Listing
                 let starts = numbered().map(|(number, entry)| {
                     (number as i32, entry["start_offset"].number().unwrap_or(-1), entry.error_code())
                 });
-                let Some(found) = topic_commits(&brief.topology, topic["topic"].text(), starts) else { continue };
+                let Some(found) = topic_commits(&query.topology, topic["topic"].text(), starts) else { continue };
                 backlogs.extend(numbered().filter_map(|(number, entry)| {
                     let lag = entry["lag"].number().filter(|&lag| lag >= 0)?;
                     Some(Backlog { group: group.name.clone(), topic: found.topic, partition: number as usize, lag })

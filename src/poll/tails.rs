@@ -6,8 +6,8 @@ use std::sync::Arc;
 use kafka_protocol::messages::FetchRequest;
 use kafka_protocol::messages::fetch_request::{FetchPartition, FetchTopic};
 
-use super::crew::Job;
 use super::offsets::{READ_COMMITTED, topic_name};
+use super::pool::Job;
 use super::problem::{Partial, Problem};
 use crate::kafka::{BatchHeader, Link, batch_headers};
 use crate::model::{Offset, Question, Tail, Topology};

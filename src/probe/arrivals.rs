@@ -10,7 +10,7 @@ use tokio::time::Instant;
 use super::fetch::first_batch;
 use crate::config::{ClusterSettings, ProduceDelaySettings};
 use crate::kafka::{Dialer, Link};
-use crate::model::{Address, Arrival, Collector, Finding, Name, Outcome, Reading, Time, Topology, Vitals};
+use crate::model::{Address, Arrival, Collector, Finding, Name, Outcome, Reading, Readings, Time, Topology};
 use crate::poll::offsets::{self, LATEST, Query};
 use crate::poll::{Poller, Problem, RETRY_AFTER_POLLS};
 
@@ -42,7 +42,7 @@ struct Tail {
 }
 
 impl ArrivalProbe {
-    pub const TURN: Duration = Duration::from_secs(1);
+    pub const PERIOD: Duration = Duration::from_secs(1);
 
     pub fn new(probe: &ProduceDelaySettings, settings: &ClusterSettings, dialer: Arc<Dialer>) -> Self {
         let tail = || Tail { link: None, ready_at: Some(Instant::now()), waits: 0, outcome: Outcome::Success };
@@ -70,7 +70,7 @@ impl ArrivalProbe {
             (tail.link, tail.ready_at) = (Some(link), Some(now + pause));
             if let Ok(Some((arrival, bytes))) = sample {
                 // The turn that has just passed pays for its part.
-                self.in_debt_until = self.in_debt_until.max(now - Self::TURN)
+                self.in_debt_until = self.in_debt_until.max(now - Self::PERIOD)
                     + Duration::from_secs_f64(bytes as f64 / self.bytes_per_second);
                 readings.push(Reading::Arrival(arrival));
             }
@@ -103,7 +103,7 @@ impl Poller for ArrivalProbe {
         let mut outcome = Outcome::Success;
         self.tails.values().for_each(|tail| outcome.merge(tail.outcome.clone()));
         (!topology.brokers.is_empty()).then(|| {
-            Finding::Vitals(Vitals { topology, readings, collectors: vec![(Collector::ProduceDelay, outcome)] })
+            Finding::Readings(Readings { topology, readings, collectors: vec![(Collector::ProduceDelay, outcome)] })
         })
     }
 }

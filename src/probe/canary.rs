@@ -12,7 +12,9 @@ use super::upkeep;
 use super::writer::Writer;
 use crate::config::ClusterSettings;
 use crate::kafka::{Dialer, Link};
-use crate::model::{BrokerId, CanaryTrip, Collector, Finding, Name, Offset, Outcome, Reading, Time, Topology, Vitals};
+use crate::model::{
+    BrokerId, CanaryTrip, Collector, Finding, Name, Offset, Outcome, Reading, Readings, Time, Topology,
+};
 use crate::poll::{Poller, Problem, RETRY_AFTER_POLLS};
 
 /// For each partition. A loss of more than these is undercounted.
@@ -76,7 +78,7 @@ impl Poller for Canary {
             (Outcome::Success, led.values().filter_map(|partition| Some(&self.lanes.get(partition)?.outcome)));
         lanes.chain([&self.renewal.0, &self.growth.0]).for_each(|part| outcome.merge(part.clone()));
         let readings = vec![Reading::Canary(led.into_keys().collect(), trips)];
-        Some(Finding::Vitals(Vitals { topology, readings, collectors: vec![(Collector::Canary, outcome)] }))
+        Some(Finding::Readings(Readings { topology, readings, collectors: vec![(Collector::Canary, outcome)] }))
     }
 }
 

@@ -19,7 +19,7 @@ const PRUNE_EVERY: Duration = Duration::from_hours(1);
 const PRUNE_EVERY_EVENTS: i64 = ledger::MAX_OF_EACH / 10;
 
 pub struct Store {
-    /// Its own connection, so that a slow query delays no analyst. First, since only the writer tidies up on closing.
+    /// Its own connection, so that a slow query delays no analyzer. First, since only the writer tidies up on closing.
     reader: Option<Mutex<Connection>>,
     state: Mutex<State>,
     healthy: IntGauge,

@@ -1,5 +1,6 @@
 //! Long scenarios on real Kafka, each on a cluster of its own. `scripts/test --full` runs them.
 
+mod broker_health;
 mod canary;
 mod crashes;
 mod elections;
@@ -17,7 +18,6 @@ mod rights;
 mod secured;
 mod tiered;
 mod versions;
-mod vitals;
 
 use std::path::Path;
 

@@ -191,6 +191,6 @@ impl Cluster {
             Reading::FollowerLag([(3, 120)].into()),
         ];
         let collectors = vec![(Collector::Reassignments, Outcome::Denied("it needs Describe on the cluster".into()))];
-        Finding::Vitals(Vitals { topology: view.clone(), readings: probes.chain(others).collect(), collectors })
+        Finding::Readings(Readings { topology: view.clone(), readings: probes.chain(others).collect(), collectors })
     }
 }

@@ -27,7 +27,7 @@ fn a_member_that_hangs_is_stalled_and_one_that_left_is_stopped_even_across_a_res
         world.watch.kill();
         world.watch.start();
         world.pass(10);
-        assert_eq!(world.watch.spells[&Stalled].len(), 1);
+        assert_eq!(world.watch.periods[&Stalled].len(), 1);
         world.conduct.running = false;
         world.pass(10);
         assert!(world.watch.holds(Stopped) && !world.watch.holds(Stalled));
@@ -59,8 +59,8 @@ fn a_slow_group_is_growing_then_behind_then_far_behind_and_each_only_once() {
         world.conduct.rate = world.write_rate / 2.0;
         world.pass(3 * HOUR);
         for (condition, minutes) in [(Growing, 10.0..16.0), (Behind, 28.0..32.0), (FarBehind, 117.0..123.0)] {
-            let [spell] = &world.watch.spells[&condition][..] else { panic!("{:?}", world.watch.spells) };
-            assert!(minutes.contains(&(spell.start().seconds_after(slowed) / 60.0)), "{condition:?} {spell:?}");
+            let [period] = &world.watch.periods[&condition][..] else { panic!("{:?}", world.watch.periods) };
+            assert!(minutes.contains(&(period.start().seconds_after(slowed) / 60.0)), "{condition:?} {period:?}");
         }
         world.conduct.rate = world.write_rate * 4.0;
         world.pass(20 * MINUTE);

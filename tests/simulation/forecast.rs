@@ -10,7 +10,7 @@ use crate::world::{DAY, HOUR, MINUTE, World, seconds};
 fn assert_announced(world: &World, loss: Time) {
     for (condition, hours) in [(LossAhead, 12.0), (LossImminent, 1.0)] {
         let notice = world.watch.held_since(condition, loss).map(|since| loss.seconds_after(since) / 3600.0);
-        assert!(notice >= Some(hours), "{condition:?} came {notice:?} hours before {loss}: {:?}", world.watch.spells);
+        assert!(notice >= Some(hours), "{condition:?} came {notice:?} hours before {loss}: {:?}", world.watch.periods);
     }
 }
 

@@ -9,7 +9,7 @@ fn assert_quiet_after_a_day(world: &mut World, mut script: impl FnMut(&mut World
     world.run(DAY, &mut script);
     let learned = world.now();
     world.run(DAY, script);
-    assert_eq!(world.watch.raised_after(learned), [], "{:?}", world.watch.spells);
+    assert_eq!(world.watch.raised_after(learned), [], "{:?}", world.watch.periods);
     assert_eq!(world.watch.progress().totals.lost, [0, 0]);
 }
 
@@ -97,7 +97,7 @@ fn a_new_group_that_catches_up_from_the_start_never_pages() {
         while world.second < age + HOUR || world.true_lag() > 60.0 {
             world.pass(HOUR);
         }
-        assert_eq!(pages_after(world, Time(0)), [], "{:?}", world.watch.spells);
+        assert_eq!(pages_after(world, Time(0)), [], "{:?}", world.watch.periods);
     });
 }
 
@@ -114,7 +114,7 @@ fn a_retired_group_stops_paging() {
         world.pass(2 * HOUR);
         let lost = world.now();
         world.pass(2 * DAY);
-        assert_eq!(pages_after(world, lost), [], "{:?}", world.watch.spells);
+        assert_eq!(pages_after(world, lost), [], "{:?}", world.watch.periods);
         assert!(world.watch.progress().totals.lost[0] > 0, "the count goes on");
     });
 }

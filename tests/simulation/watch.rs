@@ -21,8 +21,8 @@ pub struct Watch {
     /// The latest telling of each episode.
     episodes: BTreeMap<String, Loss>,
     pub other_events: Vec<Event>,
-    /// From the first to the last poll of each spell in which a condition held.
-    pub spells: BTreeMap<GroupCondition, Vec<RangeInclusive<Time>>>,
+    /// From the first to the last poll of each period in which a condition held.
+    pub periods: BTreeMap<GroupCondition, Vec<RangeInclusive<Time>>>,
     holding: Vec<GroupCondition>,
     pub lookups: usize,
 }
@@ -31,9 +31,9 @@ impl Watch {
     /// `more` is top-level YAML. lagwatch is not running yet.
     pub fn new(more: &str) -> Self {
         let mut settings = Settings::from_yaml(&format!("clusters: [{{bootstrap: 'kafka:9092'}}]\n{more}")).unwrap();
-        let (stored, episodes, other_events, spells, holding) = Default::default();
+        let (stored, episodes, other_events, periods, holding) = Default::default();
         let settings = Arc::new(settings.clusters.remove(0));
-        Self { settings, tracker: None, stored, episodes, other_events, spells, holding, lookups: 0 }
+        Self { settings, tracker: None, stored, episodes, other_events, periods, holding, lookups: 0 }
     }
 
     pub fn start(&mut self) {
@@ -96,12 +96,12 @@ impl Watch {
 
     /// Since when the condition had held, without a break, at this time.
     pub fn held_since(&self, condition: GroupCondition, time: Time) -> Option<Time> {
-        self.spells.get(&condition)?.iter().find(|spell| spell.contains(&time)).map(|spell| *spell.start())
+        self.periods.get(&condition)?.iter().find(|period| period.contains(&time)).map(|period| *period.start())
     }
 
     /// The conditions that have held at any time after this one.
     pub fn raised_after(&self, time: Time) -> Vec<GroupCondition> {
-        let recent = self.spells.iter().filter(|(_, spells)| spells.iter().any(|spell| *spell.end() > time));
+        let recent = self.periods.iter().filter(|(_, periods)| periods.iter().any(|period| *period.end() > time));
         recent.map(|(&condition, _)| condition).collect()
     }
 
@@ -113,9 +113,9 @@ impl Watch {
             }
         }
         for condition in &holding {
-            let spells = self.spells.entry(*condition).or_default();
-            let began = spells.pop_if(|_| self.holding.contains(condition)).map_or(now, |spell| *spell.start());
-            spells.push(began..=now);
+            let periods = self.periods.entry(*condition).or_default();
+            let began = periods.pop_if(|_| self.holding.contains(condition)).map_or(now, |period| *period.start());
+            periods.push(began..=now);
         }
         self.holding = holding;
     }

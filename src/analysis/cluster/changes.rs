@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::brokers::KnownBrokers;
 use super::moves::Moves;
-use super::roster::Roster;
 use crate::analysis::context::Context;
 use crate::model::{
     Address, BrokerId, Detail, IsrChange, LeaderChange, Name, Partition, PartitionSample, Topic, Topology,
@@ -66,20 +66,20 @@ fn goes_back(old: &Topic, new: &Topic) -> bool {
 }
 
 impl Changes {
-    pub fn record(self, roster: &mut Roster, context: &mut Context<'_>) {
+    pub fn record(self, brokers: &mut KnownBrokers, context: &mut Context<'_>) {
         for (follower, change) in self.shrinks {
-            roster.totals(follower).follower_shrinks += change.affected.partitions;
-            change.by_leader.iter().for_each(|(&leader, count)| roster.totals(leader).leader_shrinks += count);
+            brokers.totals(follower).follower_shrinks += change.affected.partitions;
+            change.by_leader.iter().for_each(|(&leader, count)| brokers.totals(leader).leader_shrinks += count);
             context.emit(Detail::IsrShrink(change.of(follower)));
         }
         for (follower, change) in self.expands {
-            roster.totals(follower).follower_expands += change.affected.partitions;
-            change.by_leader.iter().for_each(|(&leader, count)| roster.totals(leader).leader_expands += count);
+            brokers.totals(follower).follower_expands += change.affected.partitions;
+            change.by_leader.iter().for_each(|(&leader, count)| brokers.totals(leader).leader_expands += count);
             context.emit(Detail::IsrExpand(change.of(follower)));
         }
         for (broker, change) in self.leaders {
             if let Some(broker) = broker {
-                roster.totals(broker).leader_changes += change.affected.partitions;
+                brokers.totals(broker).leader_changes += change.affected.partitions;
             }
             context.emit(Detail::LeaderChange(LeaderChange { broker, ..change }));
         }

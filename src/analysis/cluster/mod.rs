@@ -1,13 +1,13 @@
 //! Brokers, their replicas and their controller.
 
-mod census;
+mod brokers;
 mod changes;
 mod control;
+mod counts;
 mod delays;
 mod disks;
 mod moves;
 mod producers;
-mod roster;
 mod suspects;
 mod unclean;
 mod verdicts;
@@ -17,18 +17,18 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use self::census::Census;
+use self::brokers::KnownBrokers;
 use self::changes::Views;
 use self::control::Control;
+use self::counts::ReplicaCounts;
 use self::delays::Delays;
 use self::disks::Disks;
 use self::moves::Moves;
 use self::producers::Producers;
-use self::roster::Roster;
-use self::suspects::{Charge, Suspects};
+use self::suspects::{Suspects, Suspicion};
 use self::unclean::Unclean;
 use super::context::Context;
-use super::latch::Latches;
+use super::faults::Faults;
 use super::logs::Logs;
 use crate::model::{
     BrokerId, BrokerReport, CanaryReport, CanaryTrip, ClusterCondition, ClusterVerdict, Detail, LogReport, Name,
@@ -37,8 +37,8 @@ use crate::model::{
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Cluster {
-    roster: Roster,
-    latches: Latches<(ClusterCondition, Subject)>,
+    brokers: KnownBrokers,
+    faults: Faults<(ClusterCondition, Subject)>,
     suspects: Suspects,
     moves: Moves,
     disks: Disks,
@@ -47,9 +47,9 @@ pub struct Cluster {
     views: Views,
     /// Absent while the cluster is unreachable.
     #[serde(skip)]
-    census: Option<Census>,
+    counts: Option<ReplicaCounts>,
     #[serde(skip)]
-    charges: BTreeMap<BrokerId, Charge>,
+    suspicions: BTreeMap<BrokerId, Suspicion>,
     #[serde(skip)]
     follower_lag: BTreeMap<BrokerId, u64>,
     #[serde(skip)]
@@ -68,26 +68,26 @@ impl Cluster {
             return self.observe(ClusterCondition::ClusterUnreachable, Subject::Cluster, Some(false), context);
         };
         self.moves.follow(&view, context);
-        let census = Census::take(&view, &self.moves, logs);
-        self.roster.follow(&view, &census, context);
-        changes.record(&mut self.roster, context);
+        let counts = ReplicaCounts::take(&view, &self.moves, logs);
+        self.brokers.follow(&view, &counts, context);
+        changes.record(&mut self.brokers, context);
 
         let (memory, now) = (context.settings.cluster_policy.flapping.within, context.now);
-        self.suspects.update(&census.pairs, |broker| view.broker(broker).is_some(), memory, now);
-        self.charges = self.suspects.charges();
+        self.suspects.update(&counts.pairs, |broker| view.broker(broker).is_some(), memory, now);
+        self.suspicions = self.suspects.suspicions();
         self.control.forget_silent(context.settings.poll.isr_interval, now);
         self.unclean.age(now);
-        self.judge(&census, context);
-        self.census = Some(census);
+        self.judge(&counts, context);
+        self.counts = Some(counts);
     }
 
     pub fn handle_unreachable(&mut self, context: &Context<'_>) {
-        self.census = None;
+        self.counts = None;
         self.observe(ClusterCondition::ClusterUnreachable, Subject::Cluster, Some(true), context);
     }
 
     pub fn handle_logs(&mut self, logs: &[LogReport], by_leader: BTreeMap<BrokerId, Written>, context: &Context<'_>) {
-        by_leader.into_iter().for_each(|(leader, written)| self.roster.totals(leader).written.add(written));
+        by_leader.into_iter().for_each(|(leader, written)| self.brokers.totals(leader).written.add(written));
         self.judge_topics(logs, context);
     }
 
@@ -132,20 +132,20 @@ impl Cluster {
 
     /// Whether a verdict was reached or lifted since the last call.
     pub fn take_changed(&mut self) -> bool {
-        std::mem::take(&mut self.latches.changed)
+        std::mem::take(&mut self.faults.changed)
     }
 
     pub fn report(&self, report: &mut Report, now: Time) {
-        let census = self.census.as_ref();
-        report.brokers = self.roster.reports(census, now).map(|broker| self.complete(broker)).collect();
-        report.topics = census.map(|census| census.topics.clone()).unwrap_or_default();
-        report.control = census.map(|_| self.control.report(&self.views.baseline)).unwrap_or_default();
-        report.reassignments = census.map(|_| self.moves.report());
+        let counts = self.counts.as_ref();
+        report.brokers = self.brokers.reports(counts, now).map(|broker| self.complete(broker)).collect();
+        report.topics = counts.map(|counts| counts.topics.clone()).unwrap_or_default();
+        report.control = counts.map(|_| self.control.report(&self.views.baseline)).unwrap_or_default();
+        report.reassignments = counts.map(|_| self.moves.report());
         report.canaries.clone_from(&self.canaries);
         report.produce_delays =
             self.producers.iter().map(|(topic, producers)| (topic.clone(), producers.report.clone())).collect();
         report.unclean = self.unclean.report();
-        let verdicts = self.latches.verdicts();
+        let verdicts = self.faults.verdicts();
         report.verdicts = verdicts
             .map(|((condition, subject), since)| ClusterVerdict {
                 condition: *condition,
@@ -165,8 +165,8 @@ impl Cluster {
             canary.failures += u64::from(canary.is_failing);
             trip.lost.into_iter().for_each(|broker| self.canaries.entry(broker).or_default().lost += 1);
         }
-        if let Some(census) = &self.census {
-            self.canaries.retain(|broker, _| census.brokers.contains_key(broker));
+        if let Some(counts) = &self.counts {
+            self.canaries.retain(|broker, _| counts.brokers.contains_key(broker));
         }
         for (_, canary) in self.canaries.iter_mut().filter(|(broker, _)| !leaders.contains(broker)) {
             canary.is_failing = false;
@@ -175,14 +175,14 @@ impl Cluster {
     }
 
     fn complete(&self, broker: BrokerReport) -> BrokerReport {
-        let (id, charge) = (broker.id, self.charges.get(&broker.id));
-        let is_flapping = self.latches.holds(&(ClusterCondition::IsrFlapping, Subject::Broker(id)));
+        let (id, suspicion) = (broker.id, self.suspicions.get(&broker.id));
+        let is_flapping = self.faults.holds(&(ClusterCondition::IsrFlapping, Subject::Broker(id)));
         let live = broker.status.filter(|status| status.up);
         let lag = |out_of_sync| self.follower_lag.get(&id).copied().or((out_of_sync == 0).then_some(0));
         BrokerReport {
             follower_lag: live.and_then(|status| lag(status.out_of_sync_replicas)),
-            suspect: charge.filter(|charge| charge.is_current || is_flapping).map(|charge| charge.role),
-            recent_dips: charge.map_or(0, |charge| charge.dips),
+            suspect: suspicion.filter(|suspicion| suspicion.is_current || is_flapping).map(|suspicion| suspicion.role),
+            recent_dips: suspicion.map_or(0, |suspicion| suspicion.dips),
             delay: self.delays.brokers.get(&id).cloned(),
             metadata_lag: broker.status.and(self.control.metadata_lag(id)),
             is_stale: self.control.is_stale(id),

@@ -3,16 +3,16 @@
 use std::time::Duration;
 
 use super::Cluster;
-use super::census::Census;
+use super::counts::ReplicaCounts;
 use crate::analysis::context::Context;
 use crate::model::ClusterCondition::{self, *};
 use crate::model::{BrokerId, BrokerStatus, LogReport, Name, Subject, TopicReport};
 
 impl Cluster {
-    pub(super) fn judge(&mut self, census: &Census, context: &Context<'_>) {
+    pub(super) fn judge(&mut self, counts: &ReplicaCounts, context: &Context<'_>) {
         let any = |count: fn(&TopicReport) -> Option<u32>| {
-            let is_present = census.topics.iter().any(|topic| count(topic) > Some(0));
-            (is_present || census.topics.iter().all(|topic| count(topic).is_some())).then_some(is_present)
+            let is_present = counts.topics.iter().any(|topic| count(topic) > Some(0));
+            (is_present || counts.topics.iter().all(|topic| count(topic).is_some())).then_some(is_present)
         };
         let signs = [
             (ClusterUnreachable, Some(false)),
@@ -24,8 +24,8 @@ impl Cluster {
             (ReassignmentStuck, self.moves.is_stuck(context.settings.cluster_policy.reassignment_stuck)),
         ];
         signs.into_iter().for_each(|(condition, present)| self.observe(condition, Subject::Cluster, present, context));
-        census.brokers.iter().for_each(|(&id, status)| self.judge_broker(id, status, context));
-        self.latches.retain(|(_, subject)| !matches!(subject, Subject::Broker(id) if !census.brokers.contains_key(id)));
+        counts.brokers.iter().for_each(|(&id, status)| self.judge_broker(id, status, context));
+        self.faults.retain(|(_, subject)| !matches!(subject, Subject::Broker(id) if !counts.brokers.contains_key(id)));
     }
 
     pub(super) fn judge_topics(&mut self, logs: &[LogReport], context: &Context<'_>) {
@@ -48,7 +48,7 @@ impl Cluster {
             );
         }
         let exists = |name: &Name| logs.binary_search_by(|log| log.topic.cmp(name)).is_ok();
-        self.latches.retain(|(_, subject)| !matches!(subject, Subject::Topic(name) if !exists(name)));
+        self.faults.retain(|(_, subject)| !matches!(subject, Subject::Topic(name) if !exists(name)));
     }
 
     pub(super) fn observe(
@@ -68,16 +68,16 @@ impl Cluster {
             CanaryFailing => policy.canary_failing,
             _ => policy.hold,
         };
-        self.latches.observe((condition, subject), present, hold, context.now);
+        self.faults.observe((condition, subject), present, hold, context.now);
     }
 
     fn judge_broker(&mut self, id: BrokerId, status: &BrokerStatus, context: &Context<'_>) {
-        let (policy, charge) = (&context.settings.cluster_policy, self.charges.get(&id));
-        let was_slow = self.latches.holds(&(BrokerSlow, Subject::Broker(id)));
+        let (policy, suspicion) = (&context.settings.cluster_policy, self.suspicions.get(&id));
+        let was_slow = self.faults.holds(&(BrokerSlow, Subject::Broker(id)));
         let signs = [
             (BrokerDown, Some(!status.up)),
-            (PartitionsUnderReplicated, Some(charge.is_some_and(|charge| charge.is_current))),
-            (IsrFlapping, Some(charge.is_some_and(|charge| charge.dips >= policy.flapping.dips))),
+            (PartitionsUnderReplicated, Some(suspicion.is_some_and(|suspicion| suspicion.is_current))),
+            (IsrFlapping, Some(suspicion.is_some_and(|suspicion| suspicion.dips >= policy.flapping.dips))),
             (BrokerSlow, if status.up { self.delays.is_slow(id, policy.broker_slow, was_slow) } else { Some(false) }),
             (BrokerMetadataStuck, Some(self.control.is_stale(id))),
             (

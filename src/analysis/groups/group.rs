@@ -10,7 +10,7 @@ use super::progress::Progress;
 use super::rebalances::Rebalances;
 use super::view::TopicView;
 use crate::analysis::context::Context;
-use crate::analysis::latch::Latches;
+use crate::analysis::faults::Faults;
 use crate::analysis::logs::Logs;
 use crate::config::Policy;
 use crate::model::{
@@ -29,7 +29,7 @@ pub struct Group {
     progress: Vec<Progress>,
     rebalances: Rebalances,
     idleness: Idleness,
-    latches: Latches<GroupCondition>,
+    faults: Faults<GroupCondition>,
     #[serde(skip)]
     absences: u8,
     #[serde(skip)]
@@ -73,10 +73,10 @@ impl Group {
         if is_of_interest && self.idleness.may_have_expired(visit.offsets_retention, context.now) {
             context.emit(Detail::OffsetsExpired { group: visit.name.clone(), topics, unread: self.lag() });
         }
-        self.latches.retain(|&condition| condition == GroupCondition::Missing);
-        self.latches.observe(GroupCondition::Missing, Some(true), Duration::ZERO, context.now);
-        let (latches, policy) = (std::mem::take(&mut self.latches), self.policy.take());
-        *self = Self { latches, policy, absences: self.absences, ..Self::default() };
+        self.faults.retain(|&condition| condition == GroupCondition::Missing);
+        self.faults.observe(GroupCondition::Missing, Some(true), Duration::ZERO, context.now);
+        let (faults, policy) = (std::mem::take(&mut self.faults), self.policy.take());
+        *self = Self { faults, policy, absences: self.absences, ..Self::default() };
     }
 
     pub fn update(&mut self, visit: &Visit<'_>, logs: &mut Logs, context: &mut Context<'_>) -> GroupReport {
@@ -90,7 +90,7 @@ impl Group {
         if let Some(observed) = visit.observed {
             self.judge(observed, policy, visit.offsets_retention, context);
         }
-        let verdicts = self.latches.verdicts().filter(|_| policy.alerts);
+        let verdicts = self.faults.verdicts().filter(|_| policy.alerts);
         let report = GroupReport {
             name: visit.name.clone(),
             has_commits_read: visit.observed.is_some_and(|observed| observed.commits.is_some()),
@@ -111,10 +111,8 @@ impl Group {
 
     /// Whether a verdict was reached or lifted since the last call.
     pub fn take_changed(&mut self) -> bool {
-        let latches = self.progress.iter_mut().map(|progress| &mut progress.verdicts.latches);
-        latches
-            .chain([&mut self.latches])
-            .fold(false, |changed, latches| changed | std::mem::take(&mut latches.changed))
+        let faults = self.progress.iter_mut().map(|progress| &mut progress.verdicts.faults);
+        faults.chain([&mut self.faults]).fold(false, |changed, faults| changed | std::mem::take(&mut faults.changed))
     }
 
     fn shown(&self) -> impl Iterator<Item = &Progress> {
@@ -132,7 +130,7 @@ impl Group {
                 // Most groups read one topic, and the first growth would make room for four.
                 self.progress.reserve_exact(self.progress.is_empty().into());
                 self.progress.insert(index, Progress::new(topic.clone(), visit.follows_full_poll));
-                self.latches.changed = true;
+                self.faults.changed = true;
             }
         }
         let saw_every_topic = visit.observed.is_some_and(|observed| {
@@ -166,8 +164,8 @@ impl Group {
         let is_unattended = || self.shown().next().is_some() && (observed.is_joined || self.lag() > 0);
         let expiring = self.idleness.expires_soon(offsets_retention, now) && is_unattended();
 
-        self.latches.observe(GroupCondition::Missing, Some(false), Duration::ZERO, now);
-        self.latches.observe(GroupCondition::Rebalancing, rebalancing, Duration::ZERO, now);
-        self.latches.observe(GroupCondition::OffsetsExpiring, Some(expiring), Duration::ZERO, now);
+        self.faults.observe(GroupCondition::Missing, Some(false), Duration::ZERO, now);
+        self.faults.observe(GroupCondition::Rebalancing, rebalancing, Duration::ZERO, now);
+        self.faults.observe(GroupCondition::OffsetsExpiring, Some(expiring), Duration::ZERO, now);
     }
 }

@@ -263,7 +263,7 @@ impl Progress {
                 _ if !signs.falling_short => Some(0.0),
                 growth => growth.map(|growth| if growth < 0.0 { lag as f64 / -growth } else { f64::INFINITY }),
             };
-            let already = self.verdicts.latches.holds(&GroupCondition::Growing);
+            let already = self.verdicts.faults.holds(&GroupCondition::Growing);
             self.trend.is_growing(now, window, context.settings.poll.interval, already).or((lag == 0).then_some(false))
         });
         let is_expected = context.settings.expected_groups.contains(group);

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::limits::Limits;
 use super::tally::Signs;
-use crate::analysis::latch::Latches;
+use crate::analysis::faults::Faults;
 use crate::model::GroupCondition::{self, *};
 use crate::model::{GroupVerdict, Time};
 
@@ -19,7 +19,7 @@ const RELEASE: f64 = 0.9;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Verdicts {
-    pub latches: Latches<GroupCondition>,
+    pub faults: Faults<GroupCondition>,
     /// Whether its lag has ever been within `max_lag`. Until then it is still on its way in.
     pub has_been_close: bool,
     imminent_since: Option<Time>,
@@ -43,7 +43,7 @@ impl Verdicts {
         let [behind, far_behind] = self.judge_lag(signs, is_retired, limits);
         let mut observe = |condition, present: Option<bool>| {
             let allowed = standing.is_alive || matches!(condition, Dormant | Reset);
-            self.latches.observe(condition, if allowed { present } else { Some(false) }, Duration::ZERO, now);
+            self.faults.observe(condition, if allowed { present } else { Some(false) }, Duration::ZERO, now);
         };
         observe(Dormant, Some(!standing.is_alive));
         observe(Behind, behind);
@@ -64,24 +64,24 @@ impl Verdicts {
         for (condition, present, needs_used, allowed) in forecasts {
             let present = unless_hidden(present, signs.unread || signs.unforecast);
             if is_too_late || !allowed {
-                self.latches.observe(condition, Some(false), Duration::ZERO, now);
+                self.faults.observe(condition, Some(false), Duration::ZERO, now);
             } else if signs.used >= needs_used {
                 // A pace wavers from one window to the next. The share that is used does not.
-                self.latches.observe_lingering(condition, present, limits.window / 2, now);
+                self.faults.observe_lingering(condition, present, limits.window / 2, now);
             } else {
-                self.latches.observe(condition, present, Duration::ZERO, now);
+                self.faults.observe(condition, present, Duration::ZERO, now);
             }
         }
     }
 
     pub fn list(&self) -> Vec<GroupVerdict> {
-        self.latches.verdicts().map(|(&condition, since)| GroupVerdict { condition, since }).collect()
+        self.faults.verdicts().map(|(&condition, since)| GroupVerdict { condition, since }).collect()
     }
 
     fn judge_lag(&mut self, signs: &Signs, is_retired: bool, limits: &Limits<'_>) -> [Option<bool>; 2] {
         let is_hidden = signs.unread || signs.undated;
         let exceeds = |condition, wait: f64, threshold: Duration| {
-            let share = if self.latches.holds(&condition) { RELEASE } else { 1.0 };
+            let share = if self.faults.holds(&condition) { RELEASE } else { 1.0 };
             unless_hidden(wait > threshold.as_secs_f64() * share + limits.cadence.as_secs_f64(), is_hidden)
         };
         let behind = exceeds(Behind, signs.wait, limits.policy.max_lag);

@@ -3,8 +3,8 @@
 mod arrivals;
 mod epochs;
 mod history;
-mod inquiries;
 mod log;
+mod lookups;
 mod markers;
 mod stamps;
 
@@ -14,9 +14,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use self::history::{Moment, Reader, Wait};
-pub use self::inquiries::Inquiries;
 pub use self::log::Log;
 use self::log::Movement;
+pub use self::lookups::LookupQueue;
 use super::context::Context;
 use crate::model::{
     BrokerId, Detail, LogOffsets, LogReport, Name, Observation, Piece, Retention, Stability, Survey, Time, Topic,

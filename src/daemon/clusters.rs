@@ -10,7 +10,7 @@ use crate::model::Time;
 use crate::telemetry::Reloads;
 use crate::web::Shown;
 
-pub struct Fleet {
+pub struct Clusters {
     sources: Sources,
     /// As they were at the start. Only a restart changes them.
     fixed: (WebSettings, StorageSettings),
@@ -20,12 +20,13 @@ pub struct Fleet {
     reloads: Reloads,
 }
 
-impl Fleet {
+impl Clusters {
     pub async fn start(plan: Plan, sources: Sources, shared: Shared) -> Result<Self, Error> {
         let (fixed, reloads) =
             ((plan.settings.web.clone(), plan.settings.storage.clone()), shared.instruments.reloads()?);
-        let mut fleet = Self { sources, fixed, shared, watches: Vec::new(), shown: watch::Sender::default(), reloads };
-        fleet.follow(plan).await.map(|()| fleet)
+        let mut clusters =
+            Self { sources, fixed, shared, watches: Vec::new(), shown: watch::Sender::default(), reloads };
+        clusters.follow(plan).await.map(|()| clusters)
     }
 
     pub fn shown(&self) -> watch::Receiver<Shown> {

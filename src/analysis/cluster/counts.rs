@@ -9,24 +9,24 @@ use crate::analysis::logs::Logs;
 use crate::model::{BrokerId, BrokerStatus, Topic, TopicReport, Topology};
 
 #[derive(Debug, Default)]
-pub struct Census {
+pub struct ReplicaCounts {
     pub brokers: BTreeMap<BrokerId, BrokerStatus>,
     pub topics: Arc<[TopicReport]>,
     /// Who is out of sync with whom.
     pub pairs: BTreeSet<Pair>,
 }
 
-impl Census {
+impl ReplicaCounts {
     pub fn take(topology: &Topology, moves: &Moves, logs: &Logs) -> Self {
-        let mut census = Self::default();
-        census.brokers.extend(topology.replica_holders.iter().map(|&id| (id, BrokerStatus::default())));
+        let mut counts = Self::default();
+        counts.brokers.extend(topology.replica_holders.iter().map(|&id| (id, BrokerStatus::default())));
         for broker in &topology.brokers {
-            census.brokers.entry(broker.id).or_default().up = true;
+            counts.brokers.entry(broker.id).or_default().up = true;
         }
-        census.topics =
-            topology.topics.iter().map(|topic| census.count(topic, moves, logs.min_isr(&topic.name))).collect();
-        census.measure_skew();
-        census
+        counts.topics =
+            topology.topics.iter().map(|topic| counts.count(topic, moves, logs.min_isr(&topic.name))).collect();
+        counts.measure_skew();
+        counts
     }
 
     fn count(&mut self, topic: &Topic, moves: &Moves, min_isr: Option<u32>) -> TopicReport {

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::crew::{Crew, Job};
 use super::denials::{CLUSTER, Denials};
 use super::offsets::{self, EARLIEST, EARLIEST_LOCAL, LATEST, Listed, Share};
+use super::pool::{BrokerPool, Job};
 use super::{Poller, configs, log_dirs};
 use crate::config::ClusterSettings;
 use crate::kafka::{Dialer, Link};
@@ -19,9 +19,9 @@ const POLLS_PER_SURVEY: u32 = 6;
 /// A large cluster is surveyed at most one twentieth of the time.
 const REST_FACTOR: u32 = 20;
 
-pub struct Surveyor {
+pub struct SurveyPoller {
     settings: Arc<ClusterSettings>,
-    crew: Crew,
+    pool: BrokerPool,
     period: Duration,
     due: Instant,
     last_took: Duration,
@@ -39,7 +39,7 @@ struct Known {
     is_tiered: bool,
 }
 
-impl Poller for Surveyor {
+impl Poller for SurveyPoller {
     /// Between surveys it reads only the settings of new topics.
     async fn poll(&mut self, topology: Arc<Topology>) -> Option<Finding> {
         let (began, is_due) = (Instant::now(), Instant::now() >= self.due);
@@ -50,7 +50,7 @@ impl Poller for Surveyor {
         if topology.brokers.is_empty() || (!is_due && wanted.is_empty() && has_seen_all()) {
             return None;
         }
-        self.crew.follow(&topology);
+        self.pool.follow(&topology);
         let mut survey = Survey { topology, is_whole: is_due, ..Survey::default() };
         self.read_settings(&mut survey, wanted).await;
         if is_due {
@@ -67,10 +67,10 @@ impl Poller for Surveyor {
     }
 }
 
-impl Surveyor {
+impl SurveyPoller {
     pub fn new(settings: Arc<ClusterSettings>, dialer: Arc<Dialer>) -> Self {
         Self {
-            crew: Crew::new(dialer, settings.poll.interval),
+            pool: BrokerPool::new(dialer, settings.poll.interval),
             period: settings.poll.interval * POLLS_PER_SURVEY,
             due: Instant::now(),
             last_took: Duration::ZERO,
@@ -84,11 +84,11 @@ impl Surveyor {
     }
 
     async fn read_settings(&mut self, survey: &mut Survey, wanted: Vec<usize>) {
-        let broker = self.crew.anyone().filter(|_| !wanted.is_empty());
+        let broker = self.pool.anyone().filter(|_| !wanted.is_empty());
         let share = broker.map(|broker| (broker, (survey.topology.clone(), wanted)));
-        let mut answers = self.crew.ask(share, configs::of_topics).await;
+        let mut answers = self.pool.ask(share, configs::of_topics).await;
         if answers.outcome != Outcome::Success {
-            self.crew.pass_the_turn();
+            self.pool.prefer_next_broker();
         }
         survey.collectors.push((Collector::TopicConfigs, self.denied_topics.settle(&mut answers)));
         survey.settings = answers.values.into_iter().flat_map(|(_, settings)| settings).collect();
@@ -109,8 +109,8 @@ impl Surveyor {
 
     /// Has no collector: without it, Kafka's default is assumed.
     async fn read_offsets_retention(&mut self, survey: &mut Survey) {
-        let broker = self.crew.anyone().filter(|_| self.denied_broker_config.allows(CLUSTER));
-        let mut answers = self.crew.ask(broker.map(|broker| (broker, broker)), configs::offsets_retention).await;
+        let broker = self.pool.anyone().filter(|_| self.denied_broker_config.allows(CLUSTER));
+        let mut answers = self.pool.ask(broker.map(|broker| (broker, broker)), configs::offsets_retention).await;
         self.denied_broker_config.settle(&mut answers);
         survey.offsets_retention = answers.values.pop().and_then(|(_, retention)| retention);
     }
@@ -118,7 +118,7 @@ impl Surveyor {
     async fn read_disks(&mut self, survey: &mut Survey) {
         let brokers = survey.topology.brokers.iter().filter(|_| self.denied_log_dirs.allows(CLUSTER));
         let shares: Vec<_> = brokers.map(|broker| (broker.id, survey.topology.clone())).collect();
-        let mut answers = self.crew.ask(shares, log_dirs::read).await;
+        let mut answers = self.pool.ask(shares, log_dirs::read).await;
         survey.collectors.push((Collector::LogDirs, self.denied_log_dirs.settle(&mut answers)));
         survey.disks = answers.values.into_iter().filter_map(|(broker, dirs)| Some((broker, dirs?))).collect();
     }
@@ -130,9 +130,9 @@ impl Surveyor {
         let is_tiered =
             |topic: usize| self.known.get(&topology.topics[topic].name).is_some_and(|known| known.is_tiered);
         let on_disk = |topic| if is_tiered(topic) { EARLIEST_LOCAL } else { EARLIEST };
-        let (starts, _) = read_all(&mut self.crew, topology, on_disk, offsets::as_consumer).await;
-        let (ends, _) = read_all(&mut self.crew, topology, |_| LATEST, offsets::as_consumer).await;
-        let (stable, outcome) = read_all(&mut self.crew, topology, |_| LATEST, offsets::as_committed_reader).await;
+        let (starts, _) = read_all(&mut self.pool, topology, on_disk, offsets::as_consumer).await;
+        let (ends, _) = read_all(&mut self.pool, topology, |_| LATEST, offsets::as_consumer).await;
+        let (stable, outcome) = read_all(&mut self.pool, topology, |_| LATEST, offsets::as_committed_reader).await;
         survey.collectors.push((Collector::Transactions, outcome));
 
         survey.partitions = offsets::table(topology);
@@ -160,12 +160,12 @@ impl Surveyor {
 
 /// By topic and partition.
 async fn read_all(
-    crew: &mut Crew,
+    pool: &mut BrokerPool,
     topology: &Arc<Topology>,
     timestamp: impl Fn(usize) -> i64,
     job: fn(&mut Link, Share) -> Job<'_, Vec<Listed>>,
 ) -> (Vec<Vec<Option<Offset>>>, Outcome) {
-    let answers = offsets::list(crew, topology, offsets::everywhere(topology, timestamp), job).await;
+    let answers = offsets::list(pool, topology, offsets::everywhere(topology, timestamp), job).await;
     let mut table = offsets::table(topology);
     for listed in answers.values.into_iter().flat_map(|(_, listed)| listed) {
         table[listed.query.topic][listed.query.partition] = listed.offset;

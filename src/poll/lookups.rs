@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::crew::Crew;
 use super::denials::Denials;
 use super::offsets::{self, Query};
+use super::pool::BrokerPool;
 use super::{epochs, tails};
 use crate::config::ClusterSettings;
 use crate::kafka::Dialer;
@@ -17,22 +17,26 @@ const PAUSE_PER_LOOKUP: Duration = Duration::from_millis(1);
 const LOOKUPS_PER_TAIL: usize = 3;
 const REST_FACTOR: u32 = 4;
 
-pub struct Inquirer {
-    crew: Crew,
+pub struct LookupPoller {
+    pool: BrokerPool,
     interval: Duration,
     denied_reads: Denials,
 }
 
-impl Inquirer {
+impl LookupPoller {
     pub fn new(settings: &ClusterSettings, dialer: Arc<Dialer>) -> Self {
         let interval = settings.poll.interval;
-        Self { crew: Crew::new(dialer, interval), interval, denied_reads: Denials::new(settings, Collector::Markers) }
+        Self {
+            pool: BrokerPool::new(dialer, interval),
+            interval,
+            denied_reads: Denials::new(settings, Collector::Markers),
+        }
     }
 
     /// Also says how long to rest before the next round.
     pub async fn answer(&mut self, questions: Questions) -> (Answers, Duration) {
         let began = tokio::time::Instant::now();
-        self.crew.follow(&questions.topology);
+        self.pool.follow(&questions.topology);
         let mut answers = Answers { topology: questions.topology.clone(), ..Answers::default() };
         self.read_epochs(&questions, &mut answers).await;
         let busiest = self.read_tails(&questions, &mut answers).await * LOOKUPS_PER_TAIL
@@ -46,7 +50,7 @@ impl Inquirer {
         let asked = questions.epochs.iter().cloned();
         let shares = offsets::by_leader(&questions.topology, asked, |asked| (asked.topic, asked.partition));
         if !shares.is_empty() {
-            let read = self.crew.ask(shares, epochs::read).await;
+            let read = self.pool.ask(shares, epochs::read).await;
             answers.collectors.push((Collector::LeaderEpochs, read.outcome));
             answers.epochs = read.values.into_iter().flat_map(|(_, ends)| ends).collect();
         }
@@ -63,7 +67,7 @@ impl Inquirer {
             partition: asked.partition,
             timestamp: asked.about.time.0,
         });
-        let listed = offsets::list(&mut self.crew, &questions.topology, queries, offsets::as_consumer).await;
+        let listed = offsets::list(&mut self.pool, &questions.topology, queries, offsets::as_consumer).await;
         answers.collectors.push((Collector::Timestamps, listed.outcome));
         for listed in listed.values.iter().flat_map(|(_, listed)| listed) {
             let place = (listed.query.topic, listed.query.partition);
@@ -82,7 +86,7 @@ impl Inquirer {
         if shares.is_empty() {
             return 0;
         }
-        let mut read = self.crew.ask(shares, tails::read).await;
+        let mut read = self.pool.ask(shares, tails::read).await;
         answers.collectors.push((Collector::Markers, self.denied_reads.settle(&mut read)));
         let busiest = read.values.iter().map(|(_, tails)| tails.len()).max().unwrap_or(0);
         answers.tails = read.values.into_iter().flat_map(|(_, tails)| tails).collect();

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::census::Census;
+use super::counts::ReplicaCounts;
 use crate::analysis::context::Context;
 use crate::model::{Broker, BrokerId, BrokerReport, BrokerTotals, Detail, Time, Topology};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Roster {
+pub struct KnownBrokers {
     brokers: BTreeMap<BrokerId, Entry>,
 }
 
@@ -21,10 +21,10 @@ struct Entry {
     out_of_sync_since: Option<Time>,
 }
 
-impl Roster {
-    pub fn follow(&mut self, topology: &Topology, census: &Census, context: &mut Context<'_>) {
+impl KnownBrokers {
+    pub fn follow(&mut self, topology: &Topology, counts: &ReplicaCounts, context: &mut Context<'_>) {
         let first_view = self.brokers.is_empty();
-        for (&id, status) in &census.brokers {
+        for (&id, status) in &counts.brokers {
             self.brokers.entry(id).or_insert(Entry { up: first_view && status.up, ..Entry::default() });
         }
         self.brokers.retain(|&broker, entry| {
@@ -37,7 +37,7 @@ impl Roster {
             entry.up = registration.is_some();
             entry.registration = registration.cloned().or(entry.registration.take());
             // A broker that left with no replicas was retired, not lost.
-            let Some(status) = census.brokers.get(&broker) else { return false };
+            let Some(status) = counts.brokers.get(&broker) else { return false };
             entry.out_of_sync_since =
                 (status.out_of_sync_replicas > 0).then(|| entry.out_of_sync_since.unwrap_or(context.now));
             true
@@ -48,13 +48,13 @@ impl Roster {
         &mut self.brokers.entry(broker).or_default().totals
     }
 
-    pub fn reports(&self, census: Option<&Census>, now: Time) -> impl Iterator<Item = BrokerReport> {
+    pub fn reports(&self, counts: Option<&ReplicaCounts>, now: Time) -> impl Iterator<Item = BrokerReport> {
         self.brokers.iter().map(move |(&id, entry)| BrokerReport {
             id,
             registration: entry.registration.clone(),
-            status: census.and_then(|census| census.brokers.get(&id).copied()),
+            status: counts.and_then(|counts| counts.brokers.get(&id).copied()),
             totals: entry.totals,
-            out_of_sync_for: census.map(|_| now - entry.out_of_sync_since.unwrap_or(now)),
+            out_of_sync_for: counts.map(|_| now - entry.out_of_sync_since.unwrap_or(now)),
             ..BrokerReport::default()
         })
     }

@@ -12,7 +12,7 @@ use crate::config::ClusterSettings;
 use crate::model::{Finding, Name, Questions, Time};
 use crate::store::{Owner, Store};
 
-pub struct Analyst {
+pub struct Analyzer {
     settings: Arc<ClusterSettings>,
     /// The names of all the clusters that are watched.
     neighbours: Vec<Name>,
@@ -21,15 +21,15 @@ pub struct Analyst {
     reports: Reports,
 }
 
-impl Analyst {
+impl Analyzer {
     /// Starts from the state of the cluster that last had this name, so that its verdicts stand if it is down.
     pub fn new(settings: Arc<ClusterSettings>, neighbours: Vec<Name>, store: Arc<Store>, reports: Reports) -> Self {
         let tracker = Tracker::new(settings.clone(), None);
-        let mut analyst = Self { settings, neighbours, store, tracker, reports };
-        if let Some(owner) = analyst.store.owners().iter().find(|owner| owner.name == analyst.settings.name) {
-            analyst.restore(owner);
+        let mut analyzer = Self { settings, neighbours, store, tracker, reports };
+        if let Some(owner) = analyzer.store.owners().iter().find(|owner| owner.name == analyzer.settings.name) {
+            analyzer.restore(owner);
         }
-        analyst
+        analyzer
     }
 
     /// Blocks until the inbox is closed.

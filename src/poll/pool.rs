@@ -18,23 +18,23 @@ const RETRY_PAUSE: Duration = Duration::from_millis(250);
 
 pub type Job<'a, T> = BoxFuture<'a, Result<Partial<T>, Problem>>;
 
-pub struct Crew {
+pub struct BrokerPool {
     dialer: Arc<Dialer>,
     /// How long the others are awaited after each answer.
     patience: Duration,
-    seats: BTreeMap<BrokerId, Seat>,
-    turn: usize,
+    pooled: BTreeMap<BrokerId, PooledBroker>,
+    preferred: usize,
 }
 
-struct Seat {
+struct PooledBroker {
     address: Address,
     /// Stays locked for as long as the broker is left behind.
-    line: Arc<Mutex<Line>>,
-    /// Dropping the seat ends its tasks.
+    link: Arc<Mutex<TimedLink>>,
+    /// Dropping the entry ends its tasks.
     tasks: JoinSet<()>,
 }
 
-struct Line {
+struct TimedLink {
     link: Link,
     /// The longest recent job. A broker that is slow but alive is worth the wait, or it would never be read.
     slowest: Duration,
@@ -46,37 +46,38 @@ pub struct Answers<T> {
     pub denied: Vec<Name>,
 }
 
-impl Crew {
+impl BrokerPool {
     pub fn new(dialer: Arc<Dialer>, patience: Duration) -> Self {
-        Self { dialer, patience, seats: BTreeMap::new(), turn: 0 }
+        Self { dialer, patience, pooled: BTreeMap::new(), preferred: 0 }
     }
 
     /// Keeps the connections of the brokers that are still at the same address.
     pub fn follow(&mut self, topology: &Topology) {
         let brokers = &topology.brokers;
-        if self.seats.is_empty() {
+        if self.pooled.is_empty() {
             // The one that gave the view is known to answer.
-            self.turn =
+            self.preferred =
                 brokers.iter().position(|broker| Some(&broker.address) == topology.source.as_ref()).unwrap_or(0);
         }
-        self.seats.retain(|&id, seat| brokers.iter().any(|broker| broker.id == id && broker.address == seat.address));
+        self.pooled
+            .retain(|&id, entry| brokers.iter().any(|broker| broker.id == id && broker.address == entry.address));
         for broker in brokers {
-            self.seats.entry(broker.id).or_insert_with(|| {
+            self.pooled.entry(broker.id).or_insert_with(|| {
                 let link = Link::new(broker.address.clone(), self.dialer.clone());
-                let line = Arc::new(Mutex::new(Line { link, slowest: Duration::ZERO }));
-                Seat { address: broker.address.clone(), line, tasks: JoinSet::new() }
+                let link = Arc::new(Mutex::new(TimedLink { link, slowest: Duration::ZERO }));
+                PooledBroker { address: broker.address.clone(), link, tasks: JoinSet::new() }
             });
         }
     }
 
     /// The broker to ask what any broker can answer.
     pub fn anyone(&self) -> Option<BrokerId> {
-        self.seats.keys().nth(self.turn.checked_rem(self.seats.len())?).copied()
+        self.pooled.keys().nth(self.preferred.checked_rem(self.pooled.len())?).copied()
     }
 
     /// For when that broker has failed.
-    pub fn pass_the_turn(&mut self) {
-        self.turn += 1;
+    pub fn prefer_next_broker(&mut self) {
+        self.preferred += 1;
     }
 
     /// Runs `job` on each broker with that broker's share of the work.
@@ -94,29 +95,29 @@ impl Crew {
         let mut awaited = Vec::new();
         let mut patience = self.patience;
         for (broker, share) in shares {
-            let Some(seat) = self.seats.get_mut(&broker) else {
+            let Some(entry) = self.pooled.get_mut(&broker) else {
                 answers.outcome.merge(Outcome::Failed(format!("broker {broker} is not in the cluster")));
                 continue;
             };
-            let Ok(mut line) = seat.line.clone().try_lock_owned() else {
+            let Ok(mut link) = entry.link.clone().try_lock_owned() else {
                 self.record(&mut answers, broker, Err(Problem::Late));
                 continue;
             };
-            patience = patience.max(line.slowest * 2);
+            patience = patience.max(link.slowest * 2);
             awaited.push(broker);
-            while seat.tasks.try_join_next().is_some() {}
+            while entry.tasks.try_join_next().is_some() {}
             let sender = sender.clone();
-            seat.tasks.spawn(async move {
+            entry.tasks.spawn(async move {
                 let began = Instant::now();
-                let result = job(&mut line.link, share).await;
+                let result = job(&mut link.link, share).await;
                 let took = if result.is_ok() { began.elapsed() } else { Duration::ZERO };
-                line.slowest = took.max(line.slowest.mul_f32(0.75));
+                link.slowest = took.max(link.slowest.mul_f32(0.75));
                 if sender.is_closed() {
                     // A thawed broker answers from its old state, so a late answer is worth nothing.
                     drop(result);
-                    until_responsive(&mut line.link).await;
+                    until_responsive(&mut link.link).await;
                 } else {
-                    drop(line);
+                    drop(link);
                     let _ = sender.send((broker, result));
                 }
             });
@@ -145,9 +146,9 @@ impl Crew {
             }
             Err(problem) => Some(problem),
         };
-        if let Some((problem, seat)) = problem.zip(self.seats.get(&broker)) {
+        if let Some((problem, entry)) = problem.zip(self.pooled.get(&broker)) {
             answers.outcome.merge(problem.outcome(
-                format_args!("broker {broker} at {}", seat.address),
+                format_args!("broker {broker} at {}", entry.address),
                 &self.dialer,
                 true,
             ));

@@ -10,7 +10,7 @@ use super::ClusterPlan;
 use crate::analysis::Tracker;
 use crate::config::ClusterSettings;
 use crate::model::{Finding, Report, Time};
-use crate::poll::{ControllerPoller, Inquirer, MetadataPoller, OffsetPoller, Poller, Surveyor};
+use crate::poll::{ControllerPoller, LookupPoller, MetadataPoller, OffsetPoller, Poller, SurveyPoller};
 use crate::store::{self, Owner};
 
 /// How long a broker may trail the others.
@@ -19,7 +19,7 @@ const PATIENCE: Duration = Duration::from_secs(1);
 const TIME_FOR_EXTRAS: Duration = Duration::from_secs(3);
 
 /// If the daemon's state is in `folder`, it goes on from there, and so gives the daemon's verdicts.
-pub async fn glance(ClusterPlan { settings, dialer, .. }: &ClusterPlan, folder: &Path) -> Report {
+pub async fn poll_once(ClusterPlan { settings, dialer, .. }: &ClusterPlan, folder: &Path) -> Report {
     let (mut impatient, mut hasty) = (ClusterSettings::clone(settings), ClusterSettings::clone(settings));
     (impatient.cluster_policy.hold, impatient.cluster_policy.hold_critical) = Default::default();
     hasty.poll.interval = PATIENCE;
@@ -35,10 +35,10 @@ pub async fn glance(ClusterPlan { settings, dialer, .. }: &ClusterPlan, folder: 
     tracker.restore(owner.cluster_id.clone(), store::read_checkpoint(folder, &owner).unwrap_or_default());
 
     let (mut offsets, deadline) = (OffsetPoller::new(hasty.clone(), dialer.clone()), Instant::now() + TIME_FOR_EXTRAS);
-    let (mut surveyor, mut controller) =
-        (Surveyor::new(hasty.clone(), dialer.clone()), ControllerPoller::new(&hasty, dialer.clone()));
+    let (mut survey_poller, mut controller) =
+        (SurveyPoller::new(hasty.clone(), dialer.clone()), ControllerPoller::new(&hasty, dialer.clone()));
     let (survey, control, first) = tokio::join!(
-        timeout_at(deadline, surveyor.poll(topology.clone())),
+        timeout_at(deadline, survey_poller.poll(topology.clone())),
         timeout_at(deadline, controller.poll(topology.clone())),
         offsets.poll(topology.clone()),
     );
@@ -48,9 +48,9 @@ pub async fn glance(ClusterPlan { settings, dialer, .. }: &ClusterPlan, folder: 
         tracker.handle(finding, Time::now());
     }
 
-    let (mut inquirer, deadline) = (Inquirer::new(&hasty, dialer.clone()), Instant::now() + TIME_FOR_EXTRAS / 3);
+    let (mut lookups, deadline) = (LookupPoller::new(&hasty, dialer.clone()), Instant::now() + TIME_FOR_EXTRAS / 3);
     while let Some(questions) = tracker.take_questions(Time::now())
-        && let Ok((answers, _)) = timeout_at(deadline, inquirer.answer(questions)).await
+        && let Ok((answers, _)) = timeout_at(deadline, lookups.answer(questions)).await
     {
         tracker.handle(Finding::Answers(answers), Time::now());
     }

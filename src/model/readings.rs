@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::{Arrival, BrokerId, Brokers, CanaryTrip, Collector, Offset, Outcome, Topology};
 
 #[derive(Debug)]
-pub struct Vitals {
+pub struct Readings {
     /// Topic indices refer to it.
     pub topology: Arc<Topology>,
     pub readings: Vec<Reading>,

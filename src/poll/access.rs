@@ -10,7 +10,7 @@ use kafka_protocol::messages::{
 
 use super::denials::CLUSTER;
 use super::problem::{Partial, Problem};
-use super::{ControllerPoller, OffsetPoller, Poller, Surveyor};
+use super::{ControllerPoller, OffsetPoller, Poller, SurveyPoller};
 use crate::config::ClusterSettings;
 use crate::kafka::{Api, Dialer, Link, Stage};
 use crate::model::{Address, Collector, Finding, Outcome, Topology};
@@ -18,7 +18,7 @@ use crate::model::{Address, Collector, Finding, Outcome, Topology};
 const FIRST_WITH_RIGHTS: i16 = 8;
 const READ: i32 = 1 << 3;
 
-pub struct Sight {
+pub struct Visibility {
     pub topics: usize,
     pub groups: usize,
     pub collectors: BTreeMap<Collector, Outcome>,
@@ -51,24 +51,21 @@ pub async fn reach(address: Address, is_advertised: bool, dialer: Arc<Dialer>) -
 }
 
 /// Runs the daemon's own pollers once.
-pub async fn look(settings: Arc<ClusterSettings>, dialer: Arc<Dialer>, topology: Arc<Topology>) -> Sight {
+pub async fn visibility(settings: Arc<ClusterSettings>, dialer: Arc<Dialer>, topology: Arc<Topology>) -> Visibility {
     let mut offsets = OffsetPoller::new(settings.clone(), dialer.clone());
-    let (mut surveyor, mut controller) =
-        (Surveyor::new(settings.clone(), dialer.clone()), ControllerPoller::new(&settings, dialer.clone()));
-    let findings = tokio::join!(
-        offsets.poll(topology.clone()),
-        surveyor.poll(topology.clone()),
-        controller.poll(topology.clone())
-    );
-    let mut sight = Sight { topics: topology.topics.len(), groups: 0, collectors: BTreeMap::new() };
+    let (mut survey, mut controller) =
+        (SurveyPoller::new(settings.clone(), dialer.clone()), ControllerPoller::new(&settings, dialer.clone()));
+    let findings =
+        tokio::join!(offsets.poll(topology.clone()), survey.poll(topology.clone()), controller.poll(topology.clone()));
+    let mut visibility = Visibility { topics: topology.topics.len(), groups: 0, collectors: BTreeMap::new() };
     for finding in <[_; 3]>::from(findings).into_iter().flatten() {
         match finding {
             Finding::Offsets(seen) => {
-                sight.groups = seen.groups.len();
-                sight.collectors.extend(seen.collectors);
+                visibility.groups = seen.groups.len();
+                visibility.collectors.extend(seen.collectors);
             }
-            Finding::Survey(survey) => sight.collectors.extend(survey.collectors),
-            Finding::Vitals(vitals) => sight.collectors.extend(vitals.collectors),
+            Finding::Survey(survey) => visibility.collectors.extend(survey.collectors),
+            Finding::Readings(readings) => visibility.collectors.extend(readings.collectors),
             _ => {}
         }
     }
@@ -79,10 +76,12 @@ pub async fn look(settings: Arc<ClusterSettings>, dialer: Arc<Dialer>, topology:
         for (collector, result) in
             [(Collector::LeaderEpochs, epochs), (Collector::Markers, can_read(link, &topology).await)]
         {
-            sight.collectors.extend(result.err().map(|problem| (collector, problem.outcome(source, &dialer, false))));
+            visibility
+                .collectors
+                .extend(result.err().map(|problem| (collector, problem.outcome(source, &dialer, false))));
         }
     }
-    sight
+    visibility
 }
 
 async fn version<R: Api>(link: &mut Link) -> Result<String, Problem> {

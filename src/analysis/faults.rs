@@ -10,7 +10,7 @@ use crate::model::Time;
 /// The faults that are present now. One that is not mentioned again keeps its state, so an unknown value changes
 /// no verdict.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Latches<K: Ord> {
+pub struct Faults<K: Ord> {
     faults: BTreeMap<K, Fault>,
     /// Whether a verdict has been reached or lifted since this was last cleared.
     #[serde(skip)]
@@ -24,13 +24,13 @@ struct Fault {
     holds: bool,
 }
 
-impl<K: Ord> Default for Latches<K> {
+impl<K: Ord> Default for Faults<K> {
     fn default() -> Self {
         Self { faults: BTreeMap::new(), changed: false }
     }
 }
 
-impl<K: Ord> Latches<K> {
+impl<K: Ord> Faults<K> {
     /// The verdict holds once the fault has been present, without a break, for `hold`.
     pub fn observe(&mut self, key: K, present: Option<bool>, hold: Duration, now: Time) {
         match present {
@@ -82,10 +82,10 @@ mod tests {
     use super::*;
 
     fn verdicts(samples: &[Option<bool>]) -> Vec<bool> {
-        let mut latches = Latches::default();
+        let mut faults = Faults::default();
         let observe = |(second, &present): (i64, _)| {
-            latches.observe((), present, Duration::from_secs(2), Time(second * 1000));
-            latches.holds(&())
+            faults.observe((), present, Duration::from_secs(2), Time(second * 1000));
+            faults.holds(&())
         };
         (0..).zip(samples).map(observe).collect()
     }

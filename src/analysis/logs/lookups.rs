@@ -11,7 +11,7 @@ use crate::model::{Answers, BrokerId, EpochEnd, Question, Questions, StampQuery,
 const PER_BROKER: usize = 100;
 
 #[derive(Debug, Default)]
-pub struct Inquiries {
+pub struct LookupQueue {
     /// The view of the latest poll.
     topology: Arc<Topology>,
     /// Topic indices and partitions, by leader.
@@ -21,7 +21,7 @@ pub struct Inquiries {
     asked: bool,
 }
 
-impl Inquiries {
+impl LookupQueue {
     /// Lists every partition that may have a question. Those that the last poll's rounds did not reach stay at the front.
     pub fn refill(&mut self, topology: &Arc<Topology>, logs: &Logs) {
         let mut waiting = BTreeMap::<_, VecDeque<_>>::new();
