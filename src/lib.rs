@@ -10,6 +10,7 @@ pub mod cli;
 pub mod config;
 pub mod daemon;
 pub mod export;
+pub mod judge;
 pub mod kafka;
 #[cfg(test)]
 mod manual;
@@ -18,6 +19,7 @@ pub mod poll;
 pub mod probe;
 pub mod sasl;
 pub mod store;
+pub mod stored;
 pub mod telemetry;
 pub mod tls;
 pub mod view;

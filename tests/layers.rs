@@ -60,5 +60,27 @@ fn the_analysis_has_no_clock_and_no_io() {
     let forbidden =
         r"::now\b|\b(Instant|SystemTime|async|tokio|rusqlite|tracing|e?println)\b|\b(fs|io|net|env|thread|process)::";
     assert_eq!(find("analysis", forbidden), []);
+    assert_eq!(find("judge", forbidden), []);
     assert!(!find("daemon", forbidden).is_empty(), "the search finds nothing at all");
+}
+
+#[test]
+fn the_judge_knows_no_broker_system() {
+    let words = r"(?i)kafka|pulsar|offset|commit|broker|epoch|segment|marker|retention\.";
+    assert_eq!(find("judge", words), []);
+    assert!(!find("analysis", words).is_empty(), "the search finds nothing at all");
+
+    let allowed = ["crate", "model", "config", "stored", "self", "Policy", "Time", "GroupCondition", "GroupVerdict"];
+    for (import, file) in find("judge", r"crate::[^;]*") {
+        let mut names = import.split(|c: char| !c.is_alphanumeric()).filter(|name| !name.is_empty());
+        assert!(names.all(|name| allowed.contains(&name)), "{} imports {import}", file.display());
+    }
+}
+
+#[test]
+fn only_the_stored_types_meet_the_format() {
+    for module in modules().iter().filter(|&module| module != "stored") {
+        assert_eq!(find(module, "rmp_serde"), []);
+    }
+    assert!(!find("stored", "rmp_serde").is_empty(), "the search finds nothing at all");
 }

@@ -1,15 +1,23 @@
 //! What every part of the analysis is given with a finding, and where it leaves its results.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
-use super::logs::Moment;
 use crate::config::ClusterSettings;
 use crate::model::{Detail, Event, Piece, Time};
+use crate::stored::PieceError;
 
 pub struct Context<'a> {
     pub now: Time,
     pub settings: &'a ClusterSettings,
     pub outbox: &'a mut Outbox,
+}
+
+/// The time of a poll, and how far apart polls are.
+#[derive(Clone, Copy, Debug)]
+pub struct Moment {
+    pub now: Time,
+    pub interval: Duration,
 }
 
 #[derive(Debug, Default)]
@@ -19,6 +27,7 @@ pub struct Outbox {
     pub changed: BTreeSet<Piece>,
     /// Those that no event depends on, and that can therefore be stored a few at a time.
     pub due: BTreeSet<Piece>,
+    pub errors: Vec<PieceError>,
 }
 
 impl Context<'_> {

@@ -4,7 +4,6 @@
 mod checkpoint;
 mod cluster;
 mod context;
-mod faults;
 mod groups;
 mod logs;
 mod tracker;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::cluster::Cluster;
-use super::context::{Context, Outbox};
+use super::context::{Context, Moment, Outbox};
 use super::groups::Groups;
-use super::logs::{Logs, LookupQueue, Moment};
+use super::logs::{Logs, LookupQueue};
 use crate::config::ClusterSettings;
 use crate::model::{Collector, Event, Finding, Observation, Outcome, Piece, Poll, Questions, Report, Time, Topology};
 

@@ -11,6 +11,7 @@ use crate::analysis::Tracker;
 use crate::config::ClusterSettings;
 use crate::model::{Finding, Name, Questions, Time};
 use crate::store::{Owner, Store};
+use crate::stored::PieceError;
 
 pub struct Analyzer {
     settings: Arc<ClusterSettings>,
@@ -76,6 +77,8 @@ impl Analyzer {
             }
             events.clear();
         }
+        let errors = self.tracker.take_piece_errors();
+        self.report_errors(errors);
     }
 
     fn change_cluster(&mut self, cluster_id: Option<String>) {
@@ -95,12 +98,11 @@ impl Analyzer {
     }
 
     fn restore(&mut self, owner: &Owner) {
-        for piece in self.tracker.restore(owner.cluster_id.clone(), self.store.checkpoint(owner)) {
-            tracing::warn!(
-                cluster = &*owner.name,
-                ?piece,
-                "a piece of the stored state is unreadable, and starts afresh"
-            );
-        }
+        let errors = self.tracker.restore(owner.cluster_id.clone(), self.store.checkpoint(owner));
+        self.report_errors(errors);
+    }
+
+    fn report_errors(&self, errors: Vec<PieceError>) {
+        errors.iter().for_each(|error| self.store.piece_errors.report(Some(&self.settings.name), error));
     }
 }

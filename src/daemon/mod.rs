@@ -63,6 +63,7 @@ async fn serve(mut plan: Plan, sources: Sources, pollers: Handle) -> Result<(), 
     let listener = web::bind(address).await.map_err(|cause| Error::Listen { address: address.clone(), cause })?;
     let instruments = Arc::new(Instruments::new()?);
     let store = Arc::new(Store::open(&plan.settings.storage, instruments.storage_healthy()?, Time::now())?);
+    instruments.register(store.piece_errors.counter())?;
 
     let ((report_broken, mut broken), (ask_reload, mut reloads)) = (mpsc::unbounded_channel(), mpsc::channel(1));
     let shared = Shared { pollers, store: store.clone(), instruments: instruments.clone(), broken: report_broken };

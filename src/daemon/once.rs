@@ -32,7 +32,15 @@ pub async fn poll_once(ClusterPlan { settings, dialer, .. }: &ClusterPlan, folde
         }
     };
     let owner = Owner { name: settings.name.clone(), cluster_id: topology.cluster_id.clone() };
-    tracker.restore(owner.cluster_id.clone(), store::read_checkpoint(folder, &owner).unwrap_or_default());
+    let pieces = match store::read_checkpoint(folder, &owner) {
+        Ok(pieces) => pieces,
+        Err(store::Error::Absent(_)) => Vec::new(),
+        Err(error) => {
+            tracing::warn!("{error}; going on without it");
+            Vec::new()
+        }
+    };
+    tracker.restore(owner.cluster_id, pieces).iter().for_each(|error| tracing::warn!("{error}"));
 
     let (mut offsets, deadline) = (OffsetPoller::new(hasty.clone(), dialer.clone()), Instant::now() + TIME_FOR_EXTRAS);
     let (mut survey_poller, mut controller) =

@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Broker, BrokerId, Histogram, Name, Quorum, Space};
 
 #[derive(Clone, Debug, Default)]
@@ -41,7 +39,7 @@ pub struct BrokerStatus {
     pub replica_skew: Option<f64>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct BrokerTotals {
     pub follower_shrinks: u64,
     pub follower_expands: u64,
@@ -51,7 +49,7 @@ pub struct BrokerTotals {
     pub written: Written,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Written {
     pub offsets: u64,
     /// From the mean size of an offset on disk. Absent until that has been measured.
@@ -68,7 +66,7 @@ impl Written {
 }
 
 /// The part in which a broker explains replicas being out of sync.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Leader,
     Follower,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use nonmax::{NonMaxI64, NonMaxU64};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{GroupCondition, GroupState, Labels, MemberIdentity, Name, Offset, Time};
 
@@ -119,7 +119,7 @@ pub struct Stall {
     pub is_behind_transaction: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ProgressTotals {
     pub resets: u64,
     pub last_reset: Option<(Time, ResetKind)>,
@@ -128,7 +128,7 @@ pub struct ProgressTotals {
     pub last_loss: Option<Time>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ResetKind {
     OutOfRange,
     Rewind,

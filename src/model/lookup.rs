@@ -3,8 +3,6 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Collector, Offset, Outcome, Time, Topology};
 
 /// Each list is sorted by topic and partition, and has at most one question for a partition.
@@ -35,7 +33,7 @@ pub struct StampQuery {
 }
 
 /// The high watermark as it was last seen under a leader epoch.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct EpochEnd {
     pub epoch: i32,
     pub end: Offset,

@@ -4,8 +4,6 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use super::{
     BrokerId, BrokerReport, CanaryReport, ClusterCondition, Collector, ControlReport, GroupReport, Labels, LogOffsets,
     Name, Observation, Outcome, ProduceDelayReport, ReassignmentReport, Retention, Time, UncleanReport, Written,
@@ -63,7 +61,7 @@ pub struct Poll {
 }
 
 /// What a cluster condition is about.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Subject {
     Cluster,
     Broker(BrokerId),

@@ -3,8 +3,6 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use super::{BrokerId, Collector, Offset, Outcome, Topology};
 
 #[derive(Debug, Default)]
@@ -23,7 +21,7 @@ pub struct Survey {
     pub collectors: Vec<(Collector, Outcome)>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TopicSettings {
     pub retention: Retention,
     /// Older segments are in remote storage, and only the rest is on the brokers' disks.
@@ -32,7 +30,7 @@ pub struct TopicSettings {
 }
 
 /// The limits that delete records. Both are absent on a topic that is unlimited, or only compacted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Retention {
     pub time: Option<Duration>,
     /// For each partition.
@@ -50,7 +48,7 @@ pub struct LogDir {
     pub replicas: Vec<ReplicaSize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Space {
     pub capacity: u64,
     pub free: u64,

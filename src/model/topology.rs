@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{Address, BrokerId, Name};
@@ -27,7 +26,7 @@ pub struct Topology {
     pub coordinators: Vec<Option<BrokerId>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Broker {
     pub id: BrokerId,
     pub address: Address,

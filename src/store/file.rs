@@ -8,11 +8,12 @@ use std::time::Duration;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
-use super::{Entry, Filter, Owner, ledger, pieces};
+use super::piece_errors::PieceErrors;
+use super::{Entry, Filter, Owner, ledger, migration, pieces};
 use crate::model::{Piece, Time};
 
 pub const NAME: &str = "lagwatch.db";
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 const CACHED_PAGES: u32 = 64;
 const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
 /// How long a write waits for an operator's own transaction.
@@ -30,6 +31,8 @@ pub enum Error {
     Absent(PathBuf),
     #[error("{0} is damaged: {1}")]
     Damaged(PathBuf, String),
+    #[error("cannot migrate {0}, which is unchanged: {1}; it needs free space of about four times its size")]
+    Migration(PathBuf, io::Error),
     #[error("cannot use {0}: {1}")]
     Folder(PathBuf, io::Error),
     #[error("cannot use {0}: {1}")]
@@ -68,10 +71,10 @@ pub fn lock(folder: &Path) -> Result<File, Error> {
     }
 }
 
-/// Sets a damaged file aside and starts a new one.
-pub fn open(folder: &Path, now: Time) -> Result<Connection, Error> {
+/// Brings an older file up to date. Sets a damaged one aside, and starts a new one.
+pub fn open(folder: &Path, errors: &PieceErrors, now: Time) -> Result<Connection, Error> {
     let path = folder.join(NAME);
-    match open_whole(&path) {
+    match open_whole(&path, errors) {
         Err(damage @ Error::Damaged(..)) => {
             let aside = format!("{NAME}.damaged-{}", now.0);
             for suffix in ["-wal", "-shm", ""] {
@@ -81,7 +84,7 @@ pub fn open(folder: &Path, now: Time) -> Result<Connection, Error> {
                 }
             }
             tracing::warn!(kept_as = aside, "{damage}; starting with a new one");
-            open_whole(&path)
+            open_whole(&path, errors)
         }
         result => result,
     }
@@ -89,12 +92,16 @@ pub fn open(folder: &Path, now: Time) -> Result<Connection, Error> {
 
 /// Works while the daemon runs. Newest first.
 pub fn read_events(folder: &Path, filter: &Filter) -> Result<Vec<Entry>, Error> {
-    peek(folder, |database| ledger::read(database, filter))
+    peek(folder, |database, _| ledger::read(database, filter))
 }
 
-/// Works while the daemon runs. Empty if this cluster has none.
+/// Works while the daemon runs, even an older one. Empty if this cluster has none.
 pub fn read_checkpoint(folder: &Path, owner: &Owner) -> Result<Vec<(Piece, Vec<u8>)>, Error> {
-    peek(folder, |database| pieces::read(database, owner))
+    let rows = peek(folder, |database, format| {
+        let rows = pieces::read(database, owner)?;
+        Ok(if format == FORMAT { rows } else { rows.into_iter().map(migration::upgrade).collect() })
+    })?;
+    Ok(PieceErrors::default().readable(rows))
 }
 
 pub fn open_reader(folder: &Path) -> Result<Connection, Error> {
@@ -103,7 +110,7 @@ pub fn open_reader(folder: &Path) -> Result<Connection, Error> {
         .map_err(|error| Error::from_sqlite(&path, error))
 }
 
-fn peek<T>(folder: &Path, query: impl FnOnce(&Connection) -> rusqlite::Result<Vec<T>>) -> Result<Vec<T>, Error> {
+fn peek<T>(folder: &Path, query: impl FnOnce(&Connection, u32) -> rusqlite::Result<Vec<T>>) -> Result<Vec<T>, Error> {
     let path = folder.join(NAME);
     if !path.try_exists().map_err(|cause| Error::Folder(path.clone(), cause))? {
         return Err(Error::Absent(path));
@@ -113,11 +120,11 @@ fn peek<T>(folder: &Path, query: impl FnOnce(&Connection) -> rusqlite::Result<Ve
     let database = open_reader(folder)?;
     match format(&database, &path)? {
         0 => Ok(Vec::new()),
-        _ => query(&database).map_err(fail),
+        format => query(&database, format).map_err(fail),
     }
 }
 
-fn open_whole(path: &Path) -> Result<Connection, Error> {
+fn open_whole(path: &Path, errors: &PieceErrors) -> Result<Connection, Error> {
     let fail = |error| Error::from_sqlite(path, error);
     refuse_newer_header(path)?;
     // SQLite would quietly open a file that it cannot write, and says less of why it cannot create one.
@@ -138,8 +145,16 @@ fn open_whole(path: &Path) -> Result<Connection, Error> {
         .map_err(fail)?;
     // A piece is written and seldom read, and the system caches the file anyway.
     database.pragma_update(None, "cache_size", CACHED_PAGES).map_err(fail)?;
-    if format == 0 {
-        create_tables(&mut database).map_err(fail)?;
+    match format {
+        0 => create_tables(&mut database).map_err(fail)?,
+        FORMAT => {}
+        older => {
+            let copy = path.with_file_name(format!("{NAME}.format-{older}"));
+            migration::keep_copy(&database, &copy).map_err(|cause| Error::Migration(path.to_owned(), cause))?;
+            migration::run(&mut database, FORMAT, errors)
+                .map_err(|cause| Error::Migration(path.to_owned(), io::Error::other(cause)))?;
+            tracing::info!(kept_as = %copy.display(), "the state file was migrated from format {older} to {FORMAT}");
+        }
     }
     database.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false).map_err(fail)?;
     Ok(database)

@@ -3,6 +3,8 @@
 mod entry;
 mod file;
 mod ledger;
+mod migration;
+mod piece_errors;
 mod pieces;
 mod state;
 #[cfg(test)]
@@ -10,5 +12,6 @@ mod tests;
 
 pub use entry::{Entry, Filter};
 pub use file::{Error, read_checkpoint, read_events};
+pub use piece_errors::PieceErrors;
 pub use pieces::Owner;
 pub use state::Store;

@@ -2,12 +2,16 @@
 
 use std::time::Duration;
 
-use rusqlite::{Connection, Result, params};
+use rusqlite::{Connection, Result, Row, params};
 
 use crate::model::{Name, Piece, Time};
+use crate::stored::PieceError;
 
 /// How long the state of a cluster that is no longer watched is kept, in case it was a slip in the configuration.
 const KEEP_UNUSED: Duration = Duration::from_hours(30 * 24);
+
+/// One row of the checkpoint.
+pub type Stored = std::result::Result<(Piece, Vec<u8>), PieceError>;
 
 /// Whose state it is. One name can lead to several clusters over time, and each keeps its own.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,20 +33,24 @@ pub fn owners(database: &Connection) -> Result<Vec<Owner>> {
     owners.collect()
 }
 
-pub fn read(database: &Connection, owner: &Owner) -> Result<Vec<(Piece, Vec<u8>)>> {
+pub fn read(database: &Connection, owner: &Owner) -> Result<Vec<Stored>> {
     let mut query = database.prepare(
         "SELECT kind, checkpoint.name, state FROM checkpoint JOIN clusters ON key = cluster \
          WHERE clusters.name = ? AND cluster_id = ?",
     )?;
-    let pieces = query.query_map([&owner.name, owner.id()], |row| {
-        let piece = match row.get_ref(0)?.as_str()? {
-            "topic" => Piece::Topic(row.get(1)?),
-            "group" => Piece::Group(row.get(1)?),
-            _ => Piece::Cluster,
-        };
-        Ok((piece, row.get(2)?))
-    })?;
+    let pieces = query.query_map([&owner.name, owner.id()], from_row)?;
     pieces.collect()
+}
+
+/// The row begins with the kind, the name and the state.
+pub fn from_row(row: &Row<'_>) -> Result<Stored> {
+    let piece = match row.get_ref(0)?.as_str()? {
+        "cluster" => Piece::Cluster,
+        "topic" => Piece::Topic(row.get(1)?),
+        "group" => Piece::Group(row.get(1)?),
+        other => return Ok(Err(PieceError::UnknownKind(other.to_owned()))),
+    };
+    Ok(Ok((piece, row.get(2)?)))
 }
 
 pub fn write<'a>(

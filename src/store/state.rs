@@ -10,7 +10,7 @@ use prometheus::IntGauge;
 use rusqlite::Connection;
 
 use super::pieces::{self, Owner};
-use super::{Entry, Error, Filter, file, ledger};
+use super::{Entry, Error, Filter, PieceErrors, file, ledger};
 use crate::config::StorageSettings;
 use crate::model::{Checkpoint, Event, Piece, Time};
 
@@ -23,6 +23,7 @@ pub struct Store {
     reader: Option<Mutex<Connection>>,
     state: Mutex<State>,
     healthy: IntGauge,
+    pub piece_errors: PieceErrors,
 }
 
 #[derive(Default)]
@@ -45,7 +46,8 @@ impl Store {
     /// Fails only where going on could do harm, or would ignore what the user asked for.
     pub fn open(settings: &StorageSettings, healthy: IntGauge, now: Time) -> Result<Self, Error> {
         let mut state = State { folder: settings.folder().to_owned(), ..State::default() };
-        match state.open(now) {
+        let piece_errors = PieceErrors::default();
+        match state.open(&piece_errors, now) {
             Ok(()) => healthy.set(1),
             Err(error @ (Error::InUse(_) | Error::Newer(..))) => return Err(error),
             Err(error) if settings.path.is_some() && error.is_misconfiguration() => return Err(error),
@@ -54,7 +56,7 @@ impl Store {
             }
         }
         let reader = state.database.as_ref().map(|_| file::open_reader(&state.folder)).transpose()?.map(Mutex::new);
-        Ok(Self { reader, state: Mutex::new(state), healthy })
+        Ok(Self { reader, state: Mutex::new(state), healthy, piece_errors })
     }
 
     /// Everyone with a checkpoint, the most recently saved first.
@@ -65,7 +67,8 @@ impl Store {
     }
 
     pub fn checkpoint(&self, owner: &Owner) -> Vec<(Piece, Vec<u8>)> {
-        let mut pieces = BTreeMap::from_iter(self.read(|database| pieces::read(database, owner)).unwrap_or_default());
+        let rows = self.read(|database| pieces::read(database, owner)).unwrap_or_default();
+        let mut pieces = BTreeMap::from_iter(self.piece_errors.readable(rows));
         for (piece, state) in self.state().unsaved_pieces.get(owner).into_iter().flatten() {
             pieces.remove(piece);
             pieces.extend(state.clone().map(|state| (piece.clone(), state)));
@@ -130,9 +133,9 @@ impl Store {
 }
 
 impl State {
-    fn open(&mut self, now: Time) -> Result<(), Error> {
+    fn open(&mut self, errors: &PieceErrors, now: Time) -> Result<(), Error> {
         self._lock = Some(file::lock(&self.folder)?);
-        let database = file::open(&self.folder, now)?;
+        let database = file::open(&self.folder, errors, now)?;
         self.last_id = ledger::last_id(&database).map_err(|error| Error::Database(self.folder.clone(), error))?;
         self.database = Some(database);
         Ok(())

@@ -44,7 +44,7 @@ impl Instruments {
         &self.registry
     }
 
-    fn register<C: Collector + Clone + 'static>(&self, collector: C) -> prometheus::Result<C> {
+    pub fn register<C: Collector + Clone + 'static>(&self, collector: C) -> prometheus::Result<C> {
         self.registry.register(Box::new(collector.clone()))?;
         Ok(collector)
     }

@@ -6,6 +6,7 @@
 mod cluster;
 mod daemon;
 mod lists;
+mod migration;
 mod output;
 mod script;
 mod state;

@@ -1,10 +1,14 @@
 //! A folder that the first release wrote at the end of the script, with every kind of piece and event in it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::sync::Arc;
 
 use anyhow::Result;
+use lagwatch::analysis::Tracker;
+use lagwatch::config::Settings;
 use lagwatch::model::{Finding, Observation};
+use lagwatch::store::{Owner, read_checkpoint};
 use serde_json::Value;
 
 use crate::daemon::{Daemon, METRICS};
@@ -48,5 +52,21 @@ fn format_1_opens_whole_and_counts_on_as_its_own_release_did() -> Result<()> {
     let later = daemon.output(cluster.now())?;
     assert_eq!(lacking("counters-afterwards.txt", &later[METRICS])?, [""; 0]);
     assert_eq!(lacking("events-afterwards.txt", &one_line_each(&later["events.json"])?)?, [""; 0]);
+    Ok(())
+}
+
+#[test]
+fn all_that_a_piece_holds_is_restored_and_stored_again() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    fs::copy(path(FIXTURE).join("lagwatch.db"), folder.path().join("lagwatch.db"))?;
+    let owner = Owner { name: "prod".into(), cluster_id: Some("fixed".into()) };
+    let pieces = read_checkpoint(folder.path(), &owner)?;
+    let mut tracker = Tracker::new(Arc::new(Settings::from_yaml(script::CONFIG)?.clusters.remove(0)), None);
+    assert_eq!((pieces.len(), tracker.restore(owner.cluster_id, pieces.clone())), (22, Vec::new()));
+    tracker.save_all();
+    let again = BTreeMap::from_iter(tracker.take_checkpoint());
+    for (piece, bytes) in pieces {
+        assert!(again[&piece] == Some(bytes), "{piece} has changed");
+    }
     Ok(())
 }

@@ -2,18 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
 use super::counts::ReplicaCounts;
 use crate::analysis::context::Context;
-use crate::model::{Broker, BrokerId, BrokerReport, BrokerTotals, Detail, Time, Topology};
+use crate::model::{Address, Broker, BrokerId, BrokerReport, BrokerTotals, Detail, Time, Topology};
+use crate::stored;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct KnownBrokers {
     brokers: BTreeMap<BrokerId, Entry>,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 struct Entry {
     registration: Option<Broker>,
     up: bool,
@@ -57,5 +56,44 @@ impl KnownBrokers {
             out_of_sync_for: counts.map(|_| now - entry.out_of_sync_since.unwrap_or(now)),
             ..BrokerReport::default()
         })
+    }
+
+    pub fn save(&self) -> Vec<stored::Broker> {
+        let registration =
+            |Broker { address: Address { host, port }, rack, .. }| stored::Registration { host, port, rack };
+        let broker = |(&id, entry): (_, &Entry)| stored::Broker {
+            id,
+            registration: entry.registration.clone().map(registration),
+            up: entry.up,
+            follower_shrinks: entry.totals.follower_shrinks,
+            follower_expands: entry.totals.follower_expands,
+            leader_shrinks: entry.totals.leader_shrinks,
+            leader_expands: entry.totals.leader_expands,
+            leader_changes: entry.totals.leader_changes,
+            written: entry.totals.written.into(),
+            out_of_sync_since: entry.out_of_sync_since,
+        };
+        self.brokers.iter().map(broker).collect()
+    }
+
+    pub fn restore(stored: Vec<stored::Broker>) -> Self {
+        let entry = |stored: stored::Broker| {
+            let stored::Broker { id, up, out_of_sync_since, .. } = stored;
+            let registration = stored.registration.map(|stored::Registration { host, port, rack }| Broker {
+                id,
+                address: Address { host, port },
+                rack,
+            });
+            let totals = BrokerTotals {
+                follower_shrinks: stored.follower_shrinks,
+                follower_expands: stored.follower_expands,
+                leader_shrinks: stored.leader_shrinks,
+                leader_expands: stored.leader_expands,
+                leader_changes: stored.leader_changes,
+                written: stored.written.into(),
+            };
+            (id, Entry { registration, up, totals, out_of_sync_since })
+        };
+        Self { brokers: stored.into_iter().map(entry).collect() }
     }
 }

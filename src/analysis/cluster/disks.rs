@@ -3,9 +3,8 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use crate::model::{BrokerId, DiskReport, LogDir, Space, Survey, Time};
+use crate::stored;
 
 /// Growth is measured over this part of `disk_filling`: by default an hour, which spans many passes of retention.
 const WINDOWS: u32 = 24;
@@ -14,12 +13,11 @@ const SAMPLES: u32 = 12;
 const ROOMY: f64 = 0.4;
 const NEARLY_FULL: f64 = 0.05;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Disks {
     /// Times and free bytes, oldest first.
     history: BTreeMap<(BrokerId, String), VecDeque<(Time, u64)>>,
     /// Of the brokers that answered the latest survey.
-    #[serde(skip)]
     latest: BTreeMap<BrokerId, Vec<DiskReport>>,
 }
 
@@ -64,6 +62,21 @@ impl Disks {
         });
         let (path, offline, space) = (dir.path.clone(), dir.offline, dir.space);
         DiskReport { path, offline, bytes: (!offline).then_some(dir.bytes), space, time_to_full }
+    }
+
+    pub fn save(&self) -> Vec<stored::Disk> {
+        let disks = self.history.iter().map(|((broker, path), samples)| {
+            let samples = samples.iter().map(|&(time, free)| stored::DiskSample { time, free }).collect();
+            stored::Disk { broker: *broker, path: path.clone(), samples }
+        });
+        disks.collect()
+    }
+
+    pub fn restore(stored: Vec<stored::Disk>) -> Self {
+        let disks = stored.into_iter().map(|stored::Disk { broker, path, samples }| {
+            ((broker, path), samples.iter().map(|sample| (sample.time, sample.free)).collect())
+        });
+        Self { history: disks.collect(), latest: BTreeMap::new() }
     }
 }
 

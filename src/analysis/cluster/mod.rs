@@ -15,8 +15,6 @@ mod verdicts;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use self::brokers::KnownBrokers;
 use self::changes::Views;
 use self::control::Control;
@@ -28,14 +26,15 @@ use self::producers::Producers;
 use self::suspects::{Suspects, Suspicion};
 use self::unclean::Unclean;
 use super::context::Context;
-use super::faults::Faults;
 use super::logs::Logs;
+use crate::judge::Faults;
 use crate::model::{
     BrokerId, BrokerReport, CanaryReport, CanaryTrip, ClusterCondition, ClusterVerdict, Detail, LogReport, Name,
     Reading, Reassignment, Report, Subject, Survey, Time, Topology, UncleanElection, Written,
 };
+use crate::stored;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Cluster {
     brokers: KnownBrokers,
     faults: Faults<(ClusterCondition, Subject)>,
@@ -43,22 +42,14 @@ pub struct Cluster {
     moves: Moves,
     disks: Disks,
     unclean: Unclean,
-    #[serde(skip)]
     views: Views,
     /// Absent while the cluster is unreachable.
-    #[serde(skip)]
     counts: Option<ReplicaCounts>,
-    #[serde(skip)]
     suspicions: BTreeMap<BrokerId, Suspicion>,
-    #[serde(skip)]
     follower_lag: BTreeMap<BrokerId, u64>,
-    #[serde(skip)]
     delays: Delays,
-    #[serde(skip)]
     control: Control,
-    #[serde(skip)]
     canaries: BTreeMap<BrokerId, CanaryReport>,
-    #[serde(skip)]
     producers: BTreeMap<Name, Producers>,
 }
 
@@ -188,6 +179,40 @@ impl Cluster {
             is_stale: self.control.is_stale(id),
             disks: live.and(self.disks.of(id)).unwrap_or_default().to_vec(),
             ..broker
+        }
+    }
+
+    pub fn save(&self) -> stored::Cluster {
+        let fault = |(condition, subject): &(ClusterCondition, Subject)| {
+            let (broker, topic) = match subject {
+                Subject::Cluster => (None, None),
+                Subject::Broker(id) => (Some(*id), None),
+                Subject::Topic(name) => (None, Some(name.clone())),
+            };
+            stored::ClusterFault { condition: *condition, broker, topic }
+        };
+        stored::Cluster {
+            brokers: self.brokers.save(),
+            faults: self.faults.save(fault),
+            outages: self.suspects.save(),
+            moves: self.moves.save(),
+            disks: self.disks.save(),
+            unclean: self.unclean.save(),
+        }
+    }
+
+    pub fn restore(stored: stored::Cluster) -> Self {
+        let fault = |stored::ClusterFault { condition, broker, topic }| {
+            (condition, broker.map(Subject::Broker).or(topic.map(Subject::Topic)).unwrap_or(Subject::Cluster))
+        };
+        Self {
+            brokers: KnownBrokers::restore(stored.brokers),
+            faults: Faults::restore(stored.faults, fault),
+            suspects: Suspects::restore(stored.outages),
+            moves: Moves::restore(stored.moves),
+            disks: Disks::restore(stored.disks),
+            unclean: Unclean::restore(stored.unclean),
+            ..Self::default()
         }
     }
 }

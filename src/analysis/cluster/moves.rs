@@ -3,22 +3,20 @@
 use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use crate::analysis::context::Context;
 use crate::model::{BrokerId, Brokers, Detail, Name, PartitionSample, ReassignmentReport, Survey, Time, Topology};
+use crate::stored;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Moves {
     /// The replicas that have yet to join each partition's ISR.
     adding: BTreeMap<(Name, usize), Vec<BrokerId>>,
     /// Absent until the present set of moves has been measured.
     remainder: Option<Remainder>,
-    #[serde(skip)]
     started: PartitionSample,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct Remainder {
     bytes: u64,
     measured_at: Time,
@@ -125,5 +123,25 @@ impl Moves {
             }
         }
         Some(left)
+    }
+
+    pub fn save(&self) -> stored::Moves {
+        let adding = self.adding.clone().into_iter();
+        stored::Moves {
+            adding: adding.map(|((topic, partition), brokers)| stored::Move { topic, partition, brokers }).collect(),
+            remainder: self.remainder.map(|Remainder { bytes, measured_at, rate, least: (least_bytes, least_at) }| {
+                stored::Remainder { bytes, measured_at, rate, least_bytes, least_at }
+            }),
+        }
+    }
+
+    pub fn restore(stored::Moves { adding, remainder }: stored::Moves) -> Self {
+        Self {
+            adding: adding.into_iter().map(|own| ((own.topic, own.partition), own.brokers)).collect(),
+            remainder: remainder.map(|stored::Remainder { bytes, measured_at, rate, least_bytes, least_at }| {
+                Remainder { bytes, measured_at, rate, least: (least_bytes, least_at) }
+            }),
+            started: PartitionSample::default(),
+        }
     }
 }

@@ -4,14 +4,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use crate::model::{BrokerId, Role, Time};
+use crate::stored;
 
 /// Every pair of 100 brokers. Beyond it, the oldest outages are forgotten early.
 const MAX_OUTAGES: usize = 10_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Pair {
     pub leader: Option<BrokerId>,
     pub follower: BrokerId,
@@ -19,14 +18,14 @@ pub struct Pair {
 
 type Suspect = (BrokerId, Role);
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Suspects {
     /// In the order in which they began.
     outages: Vec<Outage>,
 }
 
 /// A time for which a follower was outside at least one ISR of a leader.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug)]
 struct Outage {
     pair: Pair,
     began: Time,
@@ -35,7 +34,7 @@ struct Outage {
     basis: Basis,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Basis {
     /// One pair alone could be the fault of either, so later outages may change its suspect.
     Guess,
@@ -43,7 +42,7 @@ enum Basis {
     FollowerWasDown,
 }
 
-/// What is held against one broker.
+/// Why one broker is the one to look at.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Suspicion {
     /// In its latest outage.
@@ -135,6 +134,31 @@ impl Suspects {
                 (outage.suspect, outage.basis) = (suspect, basis);
             }
         }
+    }
+
+    pub fn save(&self) -> Vec<stored::Outage> {
+        let outage = |&Outage { pair: Pair { leader, follower }, began, ended, suspect: (suspect, role), basis }| {
+            let basis = match basis {
+                Basis::Guess => stored::Basis::Guess,
+                Basis::Pattern => stored::Basis::Pattern,
+                Basis::FollowerWasDown => stored::Basis::FollowerWasDown,
+            };
+            stored::Outage { leader, follower, began, ended, suspect, suspect_is_leader: role == Role::Leader, basis }
+        };
+        self.outages.iter().map(outage).collect()
+    }
+
+    pub fn restore(stored: Vec<stored::Outage>) -> Self {
+        let outage = |stored::Outage { leader, follower, began, ended, suspect, suspect_is_leader, basis }| {
+            let basis = match basis {
+                stored::Basis::Guess => Basis::Guess,
+                stored::Basis::Pattern => Basis::Pattern,
+                stored::Basis::FollowerWasDown => Basis::FollowerWasDown,
+            };
+            let role = if suspect_is_leader { Role::Leader } else { Role::Follower };
+            Outage { pair: Pair { leader, follower }, began, ended, suspect: (suspect, role), basis }
+        };
+        Self { outages: stored.into_iter().map(outage).collect() }
     }
 }
 

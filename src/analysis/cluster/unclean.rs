@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use crate::model::{Name, Time, UncleanElection, UncleanReport};
+use crate::stored;
 
 const RECENT: Duration = Duration::from_hours(1);
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Unclean {
     elections: u64,
     lost: u64,
@@ -32,5 +31,18 @@ impl Unclean {
     pub fn report(&self) -> UncleanReport {
         let recently_lost = self.recent.iter().map(|(topic, &(_, lost))| (topic.clone(), lost)).collect();
         UncleanReport { elections: self.elections, lost: self.lost, recently_lost }
+    }
+
+    pub fn save(&self) -> stored::Unclean {
+        let recent = self.recent.iter().map(|(topic, &(latest, lost))| stored::UncleanTopic {
+            topic: topic.clone(),
+            latest,
+            lost,
+        });
+        stored::Unclean { elections: self.elections, lost: self.lost, recent: recent.collect() }
+    }
+
+    pub fn restore(stored::Unclean { elections, lost, recent }: stored::Unclean) -> Self {
+        Self { elections, lost, recent: recent.into_iter().map(|own| (own.topic, (own.latest, own.lost))).collect() }
     }
 }

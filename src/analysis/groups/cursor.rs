@@ -5,61 +5,68 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::pace::{Anchors, Pace, Position};
-use super::step::{JUMP_FACTOR, Sighting, Step};
+use super::pace::{PaceWindow, Position};
+use super::step::{Facts, Membership, Step};
+use crate::judge::Pace;
 use crate::model::{Offset, Time};
+use crate::stored;
 
+/// Inside the log, a burst of reading looks just like a jump, so it takes this many ordinary steps to call it one.
+pub const JUMP_FACTOR: f64 = 10.0;
 /// Lets one big catch-up fade from what counts as an ordinary step.
 const STEP_DECAY: f32 = 0.98;
+/// With more polls than this missing, lagwatch was not looking.
+const BLIND_POLLS: u32 = 3;
 
+/// Serde is for `Packed`, and never reaches the disk.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Cursor {
     /// The commit's latest move, or the last time that it had nothing to read.
-    pub moved: Position,
+    pub last_move: Position,
     /// The log as it was when the commit was last read, and when that was.
     pub log: Range<Offset>,
     pub read_at: Time,
     /// Since when the commit has stood still with something to read.
     pub waiting_since: Option<Time>,
-    /// The seconds for which it stood before its latest move.
+    /// The seconds for which it stood before its latest move. Zero before the first.
     pub last_gap: f32,
     /// The largest recent step that was ordinary reading. Zero before the first.
     pub ordinary_step: f32,
     /// The best pace so far, in offsets per second.
-    pub best_pace: f32,
+    best_pace: f32,
     /// Whether it has been seen to leave a backlog. Until then its pace is only that of the producers.
-    pub stretched: bool,
+    has_shown_top_speed: bool,
     /// The seconds since its latest move in which a consumer may have been reading.
-    pub reading_time: f32,
+    reading_time: f32,
     /// Whether the group has been seen without members since then, so that its next member starts from the commit.
-    pub abandoned: bool,
+    pub was_deserted: bool,
     /// Whether a member held the partition when that could last be seen.
-    pub owned: bool,
+    pub is_owned: bool,
     /// Whether the commit has been beyond the end in two polls running.
-    pub beyond_end: bool,
+    pub is_beyond_end: bool,
     /// Offsets below this are counted as lost already, or expired before the group was first seen.
-    pub mark: Offset,
-    anchors: Anchors,
+    pub counted_until: Offset,
+    pace_window: PaceWindow,
 }
 
 impl Cursor {
     pub fn new(commit: Offset, log: Range<Offset>, now: Time) -> Self {
-        let moved = Position { time: now, commit, end: log.end };
+        let last_move = Position { time: now, commit, end: log.end };
         Self {
-            moved,
-            mark: log.start,
+            last_move,
+            counted_until: log.start,
             log,
             read_at: now,
             waiting_since: None,
             last_gap: 0.0,
             ordinary_step: 0.0,
             best_pace: 0.0,
-            stretched: false,
+            has_shown_top_speed: false,
             reading_time: 0.0,
-            abandoned: false,
-            owned: false,
-            beyond_end: false,
-            anchors: Anchors::new(moved),
+            was_deserted: false,
+            is_owned: false,
+            is_beyond_end: false,
+            pace_window: PaceWindow::new(last_move),
         }
     }
 
@@ -67,18 +74,18 @@ impl Cursor {
     pub fn shifted(mut self, offsets: Offset, millis: i64) -> Self {
         let shift_offset = |offset: &mut Offset| *offset = offset.wrapping_add(offsets);
         let shift_time = |time: &mut Time| time.0 = time.0.wrapping_add(millis);
-        let [older, newer] = &mut self.anchors.0;
-        for Position { time, commit, end } in [&mut self.moved, older, newer] {
+        let [older, newer] = &mut self.pace_window.0;
+        for Position { time, commit, end } in [&mut self.last_move, older, newer] {
             shift_time(time);
             [commit, end].into_iter().for_each(shift_offset);
         }
-        [&mut self.log.start, &mut self.log.end, &mut self.mark].into_iter().for_each(shift_offset);
+        [&mut self.log.start, &mut self.log.end, &mut self.counted_until].into_iter().for_each(shift_offset);
         self.waiting_since.iter_mut().chain([&mut self.read_at]).for_each(shift_time);
         self
     }
 
     pub fn commit(&self) -> Offset {
-        self.moved.commit
+        self.last_move.commit
     }
 
     /// The readable backlog. A commit beyond the end is a fault, and has none.
@@ -96,66 +103,127 @@ impl Cursor {
 
     /// Whether its latest move left no more than a step or two to read.
     pub fn keeps_up(&self) -> bool {
-        (self.moved.end - self.commit()) as f32 <= self.ordinary_step * 2.0
+        (self.last_move.end - self.commit()) as f32 <= self.ordinary_step * 2.0
+    }
+
+    /// Whether lagwatch was not looking between the last sight of the commit and this one.
+    pub fn follows_blind_time(&self, new: &Facts) -> bool {
+        new.now - self.read_at > new.interval * BLIND_POLLS
+    }
+
+    /// How far ordinary reading takes it in the time since the last poll. Absent until it has been seen to read.
+    pub fn expected_step(&self, new: &Facts) -> Option<f64> {
+        (self.ordinary_step > 0.0).then(|| f64::from(self.ordinary_step) * self.steps_until(new))
     }
 
     /// How far beyond its commit the group can have read. Absent if its top speed has never shown.
     pub fn reach(&self, interval: Duration) -> Option<Offset> {
         let seconds = self.reading_time + interval.as_secs_f32();
-        self.stretched.then(|| self.best_pace.mul_add(seconds, self.ordinary_step).ceil() as Offset)
+        self.has_shown_top_speed.then(|| self.best_pace.mul_add(seconds, self.ordinary_step).ceil() as Offset)
     }
 
     /// `patience` is how long the commit may stand before the group is taken to read nothing.
     pub fn pace(&self, patience: Duration, now: Time) -> Option<Pace> {
         let waited = self.waited(now).as_secs_f32();
         if waited <= self.last_gap * 2.0 {
-            return self.anchors.pace_until(self.moved);
+            return self.pace_window.pace_until(self.last_move);
         }
-        let pace = self.anchors.pace_until(Position { time: now, commit: self.commit(), end: self.log.end })?;
+        let pace = self.pace_window.pace_until(Position { time: now, commit: self.commit(), end: self.log.end })?;
         Some(if waited > patience.as_secs_f32() { Pace { read: 0.0, ..pace } } else { pace })
     }
 
-    /// Before `step` is judged: the time since the last poll has passed, whatever the commit did in it.
-    pub fn age(&mut self, seen: &Sighting<'_>) {
-        let was_deserted = self.abandoned && !seen.has_members && !seen.is_after_blind_time(self);
-        if !was_deserted {
-            self.reading_time += (seen.now - self.read_at).as_secs_f32();
+    /// As of the last poll.
+    pub fn last_pace(&self) -> Option<Pace> {
+        self.pace(Duration::MAX, self.read_at)
+    }
+
+    /// Before the step is classified: the time since the last poll has passed, whatever the commit did in it.
+    pub fn pass_time(&mut self, new: &Facts) {
+        let nobody_read = self.was_deserted && !new.has_members() && !self.follows_blind_time(new);
+        if !nobody_read {
+            self.reading_time += (new.now - self.read_at).as_secs_f32();
         }
     }
 
     /// `unread` is how much of the step was not made by reading.
-    pub fn advance(&mut self, seen: &Sighting<'_>, step: &Step, unread: u64, window: Duration) {
-        let position = Position { time: seen.now, commit: seen.commit, end: seen.log.end };
-        let size = (seen.commit.abs_diff(self.commit()) as f64 / seen.steps_since(self)) as f32;
+    pub fn advance(&mut self, new: &Facts, step: &Step, unread: u64, window: Duration) {
+        let position = Position { time: new.now, commit: new.commit, end: new.log.end };
+        let size = (new.commit.abs_diff(self.commit()) as f64 / self.steps_until(new)) as f32;
         match step {
             Step::Still => {}
-            Step::Read | Step::Purged => self.learn_from_reading(seen, size),
+            Step::Read | Step::Purged => self.learn_from_reading(new, size),
             // A job that always moves like this soon stops being reported.
             Step::Jump => self.ordinary_step = size.min(self.ordinary_step * JUMP_FACTOR as f32),
-            Step::Overtaken(_) => self.anchors.discount(unread as Offset),
-            Step::Replay | Step::Rewind | Step::BackIntoRange => self.anchors = Anchors::new(position),
+            Step::Overtaken(_) => self.pace_window.discount(unread as Offset),
+            Step::Replay | Step::Rewind | Step::BackIntoRange => self.pace_window = PaceWindow::new(position),
         }
         let has_moved = *step != Step::Still;
-        let has_backlog = seen.next_record < seen.log.end;
-        if has_moved && !seen.is_after_blind_time(self) {
-            self.last_gap = self.waited(seen.now).max(seen.interval).as_secs_f32();
+        let has_backlog = new.next_record < new.log.end;
+        if has_moved && !self.follows_blind_time(new) {
+            self.last_gap = self.waited(new.now).max(new.interval).as_secs_f32();
         }
-        self.beyond_end = seen.commit > seen.log.end && self.commit() > self.log.end;
+        self.is_beyond_end = new.commit > new.log.end && self.commit() > self.log.end;
         if has_moved || !has_backlog {
-            self.anchors.record(position, window);
-            (self.moved, self.waiting_since, self.reading_time, self.abandoned) = (position, None, 0.0, false);
+            self.pace_window.record(position, window);
+            (self.last_move, self.waiting_since, self.reading_time, self.was_deserted) = (position, None, 0.0, false);
         }
         if has_backlog {
-            self.waiting_since.get_or_insert(seen.now);
+            self.waiting_since.get_or_insert(new.now);
         }
-        self.abandoned |= seen.is_deserted;
-        (self.log, self.read_at) = (seen.log.clone(), seen.now);
+        self.was_deserted |= new.membership == Membership::Deserted;
+        (self.log, self.read_at) = (new.log.clone(), new.now);
     }
 
-    fn learn_from_reading(&mut self, seen: &Sighting<'_>, size: f32) {
+    /// How many of the group's usual steps can lie between the last poll and this one.
+    fn steps_until(&self, new: &Facts) -> f64 {
+        (new.now.seconds_after(self.read_at) / new.interval.as_secs_f64().max(self.last_gap.into())).max(1.0)
+    }
+
+    fn learn_from_reading(&mut self, new: &Facts, size: f32) {
         self.ordinary_step = size.max(self.ordinary_step * STEP_DECAY);
-        let seconds = self.reading_time.max(seen.interval.as_secs_f32());
-        self.best_pace = self.best_pace.max(seen.commit.abs_diff(self.commit()) as f32 / seconds);
-        self.stretched |= (self.log.end - seen.commit) as f32 > self.ordinary_step;
+        let seconds = self.reading_time.max(new.interval.as_secs_f32());
+        self.best_pace = self.best_pace.max(new.commit.abs_diff(self.commit()) as f32 / seconds);
+        self.has_shown_top_speed |= (self.log.end - new.commit) as f32 > self.ordinary_step;
+    }
+
+    pub fn save(self) -> stored::Cursor {
+        let position = |Position { time, commit, end }| stored::Position { time, commit, end };
+        stored::Cursor {
+            last_move: position(self.last_move),
+            start: self.log.start,
+            end: self.log.end,
+            read_at: self.read_at,
+            waiting_since: self.waiting_since,
+            last_gap: self.last_gap,
+            ordinary_step: self.ordinary_step,
+            best_pace: self.best_pace,
+            has_shown_top_speed: self.has_shown_top_speed,
+            reading_time: self.reading_time,
+            was_deserted: self.was_deserted,
+            is_owned: self.is_owned,
+            is_beyond_end: self.is_beyond_end,
+            counted_until: self.counted_until,
+            pace_from: self.pace_window.0.map(position),
+        }
+    }
+
+    pub fn restore(stored: stored::Cursor) -> Self {
+        let position = |stored::Position { time, commit, end }| Position { time, commit, end };
+        Self {
+            last_move: position(stored.last_move),
+            log: stored.start..stored.end,
+            read_at: stored.read_at,
+            waiting_since: stored.waiting_since,
+            last_gap: stored.last_gap,
+            ordinary_step: stored.ordinary_step,
+            best_pace: stored.best_pace,
+            has_shown_top_speed: stored.has_shown_top_speed,
+            reading_time: stored.reading_time,
+            was_deserted: stored.was_deserted,
+            is_owned: stored.is_owned,
+            is_beyond_end: stored.is_beyond_end,
+            counted_until: stored.counted_until,
+            pace_window: PaceWindow(stored.pace_from.map(position)),
+        }
     }
 }

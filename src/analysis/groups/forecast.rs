@@ -2,15 +2,17 @@
 
 use std::time::Duration;
 
-use super::pace::Pace;
-use crate::analysis::logs::{Log, Moment};
-use crate::model::{Forecast, Limit, Offset, Retention};
+use super::step::Expiry;
+use crate::analysis::context::Moment;
+use crate::analysis::logs::Log;
+use crate::judge::Pace;
+use crate::model::{Forecast, Limit, Offset, Retention, Time};
 
 /// A group within this much of the rate of writing is keeping up, as far as can be measured.
 const KEEPING_UP: f64 = 0.99;
 
 /// The unread part of one partition.
-pub struct Backlog<'a> {
+pub struct UnreadLog<'a> {
     pub log: &'a Log,
     pub from: Offset,
     pub end: Offset,
@@ -25,7 +27,7 @@ pub struct Outlook {
     pub used: f64,
 }
 
-impl Backlog<'_> {
+impl UnreadLog<'_> {
     /// For the time limit and the size limit. Absent for a limit that is not set, or cannot be judged.
     pub fn outlooks(&self, pace: Option<Pace>) -> [Option<Outlook>; 2] {
         [
@@ -40,10 +42,21 @@ impl Backlog<'_> {
     }
 
     /// Whether the limits can have deleted the first record. It errs towards yes: the size is an estimate.
-    pub fn may_have_expired(&self) -> Option<bool> {
+    pub fn expiry(&self) -> Expiry {
         let outlooks = self.outlooks(None);
-        let is_due = outlooks.iter().flatten().any(|outlook| outlook.used >= 0.75);
-        (is_due || !self.has_gap_in(&outlooks)).then_some(is_due)
+        if outlooks.iter().flatten().any(|outlook| outlook.used >= 0.75) {
+            Expiry::Due
+        } else if self.has_gap_in(&outlooks) {
+            Expiry::Unknown
+        } else {
+            Expiry::NotDue
+        }
+    }
+
+    /// When the first record may be deleted.
+    pub fn deadline(&self) -> Option<Time> {
+        let headrooms = self.outlooks(None).into_iter().flatten().map(|outlook| outlook.forecast.headroom);
+        Some(self.moment.now.plus_seconds(headrooms.filter(|headroom| headroom.is_finite()).reduce(f64::min)?))
     }
 
     fn lag(&self) -> f64 {

@@ -3,41 +3,38 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
+use super::group_topic::GroupTopic;
 use super::idleness::Idleness;
-use super::progress::Progress;
+use super::observed::ObservedTopic;
 use super::rebalances::Rebalances;
-use super::view::TopicView;
 use crate::analysis::context::Context;
-use crate::analysis::faults::Faults;
 use crate::analysis::logs::Logs;
 use crate::config::Policy;
+use crate::judge::Faults;
 use crate::model::{
     Detail, GroupCondition, GroupReport, GroupState, GroupVerdict, Labels, Name, Observation, ObservedGroup,
     ProgressReport, Topology,
 };
+use crate::stored;
 
 /// A coordinator that has just handed a group over answers without it before our view of the cluster catches up.
 const ABSENCES_UNTIL_GONE: u8 = 3;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Group {
     /// Absent for an expected group that has not been seen, or has gone.
     group_type: Option<Name>,
     /// Sorted by topic.
-    progress: Vec<Progress>,
+    topics: Vec<GroupTopic>,
     rebalances: Rebalances,
     idleness: Idleness,
     faults: Faults<GroupCondition>,
-    #[serde(skip)]
     absences: u8,
-    #[serde(skip)]
     policy: Option<Box<(Policy, Arc<Labels>)>>,
 }
 
 /// One poll, as it concerns one group.
-pub struct Visit<'a> {
+pub struct GroupPoll<'a> {
     pub name: &'a Name,
     pub observed: Option<&'a ObservedGroup>,
     pub topology: &'a Topology,
@@ -48,30 +45,30 @@ pub struct Visit<'a> {
 
 impl Group {
     /// A group is gone only when the broker that would know it answers without it.
-    pub fn is_gone(&mut self, visit: &Visit<'_>, seen: &Observation) -> bool {
-        if visit.observed.is_some() {
+    pub fn is_gone(&mut self, poll: &GroupPoll<'_>, seen: &Observation) -> bool {
+        if poll.observed.is_some() {
             self.absences = 0;
             return false;
         }
-        let topology = visit.topology;
+        let topology = poll.topology;
         let answered = |broker| seen.listed_by.contains(&broker);
-        let is_denied = if topology.coordinators.is_empty() {
+        let is_known_absent = if topology.coordinators.is_empty() {
             let mut everyone =
                 topology.brokers.iter().map(|broker| broker.id).chain(topology.replica_holders.iter().copied());
             !seen.listed_by.is_empty() && everyone.all(answered)
         } else {
-            topology.coordinator_of(visit.name).is_some_and(answered)
+            topology.coordinator_of(poll.name).is_some_and(answered)
         };
-        self.absences = self.absences.saturating_add(is_denied.into());
+        self.absences = self.absences.saturating_add(is_known_absent.into());
         self.absences >= ABSENCES_UNTIL_GONE
     }
 
     /// Forgets a group that is gone, all but that it is missing.
-    pub fn bury(&mut self, visit: &Visit<'_>, context: &mut Context<'_>) {
-        let topics: Vec<_> = self.shown().map(|progress| progress.topic.clone()).collect();
+    pub fn forget(&mut self, poll: &GroupPoll<'_>, context: &mut Context<'_>) {
+        let topics: Vec<_> = self.shown().map(|own| own.topic.clone()).collect();
         let is_of_interest = self.policy.as_ref().is_none_or(|policy| policy.0.alerts) && !topics.is_empty();
-        if is_of_interest && self.idleness.may_have_expired(visit.offsets_retention, context.now) {
-            context.emit(Detail::OffsetsExpired { group: visit.name.clone(), topics, unread: self.lag() });
+        if is_of_interest && self.idleness.may_have_expired(poll.offsets_retention, context.now) {
+            context.emit(Detail::OffsetsExpired { group: poll.name.clone(), topics, unread: self.lag() });
         }
         self.faults.retain(|&condition| condition == GroupCondition::Missing);
         self.faults.observe(GroupCondition::Missing, Some(true), Duration::ZERO, context.now);
@@ -79,29 +76,29 @@ impl Group {
         *self = Self { faults, policy, absences: self.absences, ..Self::default() };
     }
 
-    pub fn update(&mut self, visit: &Visit<'_>, logs: &mut Logs, context: &mut Context<'_>) -> GroupReport {
+    pub fn update(&mut self, poll: &GroupPoll<'_>, logs: &mut Logs, context: &mut Context<'_>) -> GroupReport {
         let resolved = self.policy.take().unwrap_or_else(|| {
-            let policy = context.settings.policies.resolve(visit.name, None);
+            let policy = context.settings.policies.resolve(poll.name, None);
             let labels = Arc::new(policy.labels.clone());
             Box::new((policy, labels))
         });
         let (policy, labels) = &*resolved;
-        let topics = self.update_topics(visit, logs, context);
-        if let Some(observed) = visit.observed {
-            self.judge(observed, policy, visit.offsets_retention, context);
+        let topics = self.update_topics(poll, logs, context);
+        if let Some(observed) = poll.observed {
+            self.judge(observed, policy, poll.offsets_retention, context);
         }
         let verdicts = self.faults.verdicts().filter(|_| policy.alerts);
         let report = GroupReport {
-            name: visit.name.clone(),
-            has_commits_read: visit.observed.is_some_and(|observed| observed.commits.is_some()),
+            name: poll.name.clone(),
+            has_commits_read: poll.observed.is_some_and(|observed| observed.commits.is_some()),
             is_muted: !policy.alerts,
             exists: self.group_type.is_some(),
             group_type: self.group_type.clone().unwrap_or_default(),
             labels: labels.clone(),
-            state: visit.observed.and_then(|observed| observed.state.clone()),
-            members: visit.observed.and_then(|observed| observed.members.as_ref()).map(|members| members.len() as u32),
+            state: poll.observed.and_then(|observed| observed.state.clone()),
+            members: poll.observed.and_then(|observed| observed.members.as_ref()).map(|members| members.len() as u32),
             rebalances: self.rebalances.count,
-            offsets_expire: self.idleness.expiry(visit.offsets_retention).filter(|_| !topics.is_empty()),
+            offsets_expire: self.idleness.expiry(poll.offsets_retention).filter(|_| !topics.is_empty()),
             verdicts: verdicts.map(|(&condition, since)| GroupVerdict { condition, since }).collect(),
             topics,
         };
@@ -111,42 +108,48 @@ impl Group {
 
     /// Whether a verdict was reached or lifted since the last call.
     pub fn take_changed(&mut self) -> bool {
-        let faults = self.progress.iter_mut().map(|progress| &mut progress.verdicts.faults);
-        faults.chain([&mut self.faults]).fold(false, |changed, faults| changed | std::mem::take(&mut faults.changed))
+        let changed = std::mem::take(&mut self.faults.changed);
+        self.topics.iter_mut().fold(changed, |changed, own| changed | own.judge.take_changed())
     }
 
-    fn shown(&self) -> impl Iterator<Item = &Progress> {
-        self.progress.iter().filter(|progress| !progress.is_set_aside)
+    fn shown(&self) -> impl Iterator<Item = &GroupTopic> {
+        self.topics.iter().filter(|own| !own.is_set_aside)
     }
 
     fn lag(&self) -> u64 {
-        self.shown().map(Progress::lag).fold(0, u64::saturating_add)
+        self.shown().map(|own| own.commits.lag()).fold(0, u64::saturating_add)
     }
 
-    fn update_topics(&mut self, visit: &Visit<'_>, logs: &mut Logs, context: &mut Context<'_>) -> Vec<ProgressReport> {
-        let mut views = visit.observed.map(|observed| TopicView::all(observed, visit.topology)).unwrap_or_default();
-        for &topic in views.keys() {
-            if let Err(index) = self.progress.binary_search_by(|progress| progress.topic.cmp(topic)) {
+    fn update_topics(
+        &mut self,
+        poll: &GroupPoll<'_>,
+        logs: &mut Logs,
+        context: &mut Context<'_>,
+    ) -> Vec<ProgressReport> {
+        let mut observed_topics =
+            poll.observed.map(|observed| ObservedTopic::all(observed, poll.topology)).unwrap_or_default();
+        for &topic in observed_topics.keys() {
+            if let Err(index) = self.topics.binary_search_by(|own| own.topic.cmp(topic)) {
                 // Most groups read one topic, and the first growth would make room for four.
-                self.progress.reserve_exact(self.progress.is_empty().into());
-                self.progress.insert(index, Progress::new(topic.clone(), visit.follows_full_poll));
+                self.topics.reserve_exact(self.topics.is_empty().into());
+                self.topics.insert(index, GroupTopic::new(topic.clone(), poll.follows_full_poll));
                 self.faults.changed = true;
             }
         }
-        let saw_every_topic = visit.observed.is_some_and(|observed| {
+        let saw_every_topic = poll.observed.is_some_and(|observed| {
             observed.commits.is_some() && !observed.state.as_ref().is_some_and(GroupState::is_rebalancing)
         });
-        let mut topics = Vec::with_capacity(self.progress.len());
-        self.progress.retain_mut(|progress| {
+        let mut topics = Vec::with_capacity(self.topics.len());
+        self.topics.retain_mut(|own| {
             // A stale view or a revoked right hides a topic too, and must not erase the verdicts on it.
-            progress.is_set_aside = logs.is_missed(&progress.topic);
-            if progress.is_set_aside {
+            own.is_set_aside = logs.is_missed(&own.topic);
+            if own.is_set_aside {
                 return true;
             }
-            let bare = || (!saw_every_topic).then(|| TopicView::bare(visit.name, visit.observed));
-            let view = views.remove(&progress.topic).or_else(bare);
+            let bare = || (!saw_every_topic).then(|| ObservedTopic::bare(poll.name, poll.observed));
+            let observed = observed_topics.remove(&own.topic).or_else(bare);
             let report =
-                view.zip(logs.get_mut(&progress.topic)).map(|(view, logs)| progress.update(&view, logs, context));
+                observed.zip(logs.get_mut(&own.topic)).map(|(observed, logs)| own.update(&observed, logs, context));
             report.map(|report| topics.push(report)).is_some()
         });
         topics
@@ -158,7 +161,7 @@ impl Group {
             self.group_type = Some(observed.group_type.as_str().into());
         }
         let rebalancing = self.rebalances.observe(observed, policy.rebalance_after, now);
-        let moved_at = self.progress.iter().filter_map(|progress| progress.moved_at).max();
+        let moved_at = self.topics.iter().filter_map(|own| own.commits.moved_at).max();
         self.idleness.observe(observed, moved_at, offsets_retention, now);
         // A client that only commits may be renewing the same offsets, which cannot be seen.
         let is_unattended = || self.shown().next().is_some() && (observed.is_joined || self.lag() > 0);
@@ -167,5 +170,28 @@ impl Group {
         self.faults.observe(GroupCondition::Missing, Some(false), Duration::ZERO, now);
         self.faults.observe(GroupCondition::Rebalancing, rebalancing, Duration::ZERO, now);
         self.faults.observe(GroupCondition::OffsetsExpiring, Some(expiring), Duration::ZERO, now);
+    }
+
+    pub fn save(&self) -> stored::Group {
+        stored::Group {
+            group_type: self.group_type.clone(),
+            topics: self.topics.iter().map(GroupTopic::save).collect(),
+            rebalances: self.rebalances.count,
+            rebalancing: self.rebalances.save(),
+            idle_since: self.idleness.since,
+            has_been_active: self.idleness.has_been_active,
+            faults: self.faults.save(|&condition| condition),
+        }
+    }
+
+    pub fn restore(stored: stored::Group, name: &Name) -> Self {
+        Self {
+            group_type: stored.group_type,
+            topics: stored.topics.into_iter().map(|topic| GroupTopic::restore(topic, name)).collect(),
+            rebalances: Rebalances::restore(stored.rebalances, stored.rebalancing),
+            idleness: Idleness { since: stored.idle_since, has_been_active: stored.has_been_active },
+            faults: Faults::restore(stored.faults, |condition| condition),
+            ..Self::default()
+        }
     }
 }

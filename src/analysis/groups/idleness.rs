@@ -3,19 +3,17 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use crate::model::{ObservedGroup, Time};
 
 const WARNING: Duration = Duration::from_hours(24);
 /// Brokers look for expired commits every ten minutes. Any that outlive this were renewed without moving.
 const GRACE: Duration = Duration::from_hours(1);
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Idleness {
     /// When the broker's clock started, at the latest. Absent while the group has members.
-    since: Option<Time>,
-    has_been_active: bool,
+    pub since: Option<Time>,
+    pub has_been_active: bool,
 }
 
 impl Idleness {

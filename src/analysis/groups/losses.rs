@@ -1,31 +1,38 @@
-//! The episodes of loss of one group on one topic. Each offset is counted once, above its cursor's mark.
+//! The episodes of loss of one group on one topic. Each offset is counted once, above its cursor's `counted_until`.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use crate::analysis::context::Context;
 use crate::model::{Cause, Detail, Event, Loss, Name, Offset, ProgressTotals, Time};
+use crate::stored;
 
 /// How long `lost` and `reset` hold.
 pub const RECENT: Duration = Duration::from_hours(1);
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Losses {
     /// By partition: deletions under a commit that is still expired.
     deleting: BTreeMap<usize, Episode>,
     /// By partition: the skipped range, for as long as any of it is on disk.
     skipped: BTreeMap<usize, Episode>,
-    alarmed_at: Option<Time>,
-    /// Whether that was after the group last moved. A retired group is overtaken partition by partition, for days.
-    alarmed_while_still: bool,
+    alarm: Alarm,
     /// By cause, since the last quiet hour.
     recent: [u64; 2],
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+/// When a loss last made `lost` hold.
+#[derive(Clone, Copy, Debug, Default)]
+enum Alarm {
+    #[default]
+    Never,
+    /// The group has not moved since. A retired group is overtaken partition by partition for days, and alarms once.
+    WhileStill(Time),
+    BeforeLastMove(Time),
+}
+
+#[derive(Debug)]
 struct Episode {
     began: Time,
     loss: Loss,
@@ -43,14 +50,20 @@ pub struct Entry<'a> {
 }
 
 impl Losses {
-    /// Counts what lies above `mark`. True if that begins an episode.
-    pub fn count(&mut self, entry: &Entry<'_>, mark: &mut Offset, totals: &mut ProgressTotals, now: Time) -> bool {
+    /// Counts what lies above `counted_until`. True if that begins an episode.
+    pub fn count(
+        &mut self,
+        entry: &Entry<'_>,
+        counted_until: &mut Offset,
+        totals: &mut ProgressTotals,
+        now: Time,
+    ) -> bool {
         let Range { start, end } = entry.range;
-        let start = start.max(*mark);
+        let start = start.max(*counted_until);
         if start >= end {
             return false;
         }
-        *mark = end;
+        *counted_until = end;
         let at_most = end.abs_diff(start);
         let at_least = entry.read_until.map_or(0, |read_until| end.abs_diff(read_until.clamp(start, end)));
         if totals.last_loss.is_none_or(|last| now - last >= RECENT) && !self.is_alarmed(now) {
@@ -82,7 +95,7 @@ impl Losses {
         true
     }
 
-    pub fn tell_deleted(&self, partition: usize, context: &mut Context<'_>) {
+    pub fn emit_deleted(&self, partition: usize, context: &mut Context<'_>) {
         context.outbox.events.extend(self.deleting.get(&partition).map(Episode::event));
     }
 
@@ -91,7 +104,7 @@ impl Losses {
         self.deleting.remove(&partition).is_some()
     }
 
-    /// Tells the skipped range again if more of it has gone. `deadline` is when an offset may be deleted.
+    /// Emits the skipped range again if more of it has gone. `deadline` is when an offset may be deleted.
     pub fn follow_skipped(
         &mut self,
         partition: usize,
@@ -112,10 +125,15 @@ impl Losses {
         }
     }
 
-    /// `has_moved` tells a reset from more being deleted under a commit that stands still.
-    pub fn alarm(&mut self, has_moved: bool, now: Time) {
-        if has_moved || !self.alarmed_while_still {
-            (self.alarmed_at, self.alarmed_while_still) = (Some(now), !has_moved);
+    /// For a loss that a step has shown.
+    pub fn alarm(&mut self, now: Time) {
+        self.alarm = Alarm::BeforeLastMove(now);
+    }
+
+    /// For deletion under a commit that stands still.
+    pub fn alarm_while_still(&mut self, now: Time) {
+        if !matches!(self.alarm, Alarm::WhileStill(_)) {
+            self.alarm = Alarm::WhileStill(now);
         }
     }
 
@@ -125,15 +143,41 @@ impl Losses {
     }
 
     pub fn group_moved(&mut self) {
-        self.alarmed_while_still = false;
+        self.alarm = self.alarm.time().map_or(Alarm::Never, Alarm::BeforeLastMove);
     }
 
     pub fn is_alarmed(&self, now: Time) -> bool {
-        self.alarmed_at.is_some_and(|time| now - time < RECENT)
+        self.alarm.time().is_some_and(|time| now - time < RECENT)
     }
 
     pub fn recent(&self, now: Time) -> Option<[u64; 2]> {
         self.is_alarmed(now).then_some(self.recent)
+    }
+
+    pub fn save(&self) -> stored::Losses {
+        stored::Losses {
+            deleting: self.deleting.values().map(Episode::save).collect(),
+            skipped: self.skipped.values().map(Episode::save).collect(),
+            alarmed_at: self.alarm.time(),
+            has_stood_since_alarm: matches!(self.alarm, Alarm::WhileStill(_)),
+            recent: save_lost(self.recent),
+        }
+    }
+
+    pub fn restore(stored: stored::Losses, group: &Name, topic: &Name) -> Self {
+        let episodes = |episodes: Vec<stored::Episode>, cause| {
+            episodes
+                .into_iter()
+                .map(|episode| (episode.partition as usize, Episode::restore(episode, group, topic, cause)))
+                .collect()
+        };
+        let alarm = if stored.has_stood_since_alarm { Alarm::WhileStill } else { Alarm::BeforeLastMove };
+        Self {
+            deleting: episodes(stored.deleting, Cause::Deleted),
+            skipped: episodes(stored.skipped, Cause::Skipped),
+            alarm: stored.alarmed_at.map_or(Alarm::Never, alarm),
+            recent: restore_lost(&stored.recent),
+        }
     }
 }
 
@@ -141,4 +185,62 @@ impl Episode {
     fn event(&self) -> Event {
         Event { time: self.began, detail: Detail::Loss(self.loss.clone()) }
     }
+
+    fn save(&self) -> stored::Episode {
+        let Loss { partition, from_offset, to_offset, at_least, at_most, still_on_disk, on_disk_until, .. } = self.loss;
+        stored::Episode {
+            began: self.began.0,
+            partition,
+            from_offset,
+            to_offset,
+            at_least,
+            at_most,
+            still_on_disk,
+            on_disk_until,
+        }
+    }
+
+    fn restore(stored: stored::Episode, group: &Name, topic: &Name, cause: Cause) -> Self {
+        let stored::Episode {
+            began,
+            partition,
+            from_offset,
+            to_offset,
+            at_least,
+            at_most,
+            still_on_disk,
+            on_disk_until,
+        } = stored;
+        let (group, topic) = (group.clone(), topic.clone());
+        let loss = Loss {
+            group,
+            topic,
+            partition,
+            cause,
+            from_offset,
+            to_offset,
+            at_least,
+            at_most,
+            still_on_disk,
+            on_disk_until,
+        };
+        Self { began: Time(began), loss }
+    }
+}
+
+impl Alarm {
+    fn time(self) -> Option<Time> {
+        match self {
+            Self::Never => None,
+            Self::WhileStill(time) | Self::BeforeLastMove(time) => Some(time),
+        }
+    }
+}
+
+pub fn save_lost([deleted, skipped]: [u64; 2]) -> stored::Lost {
+    stored::Lost { deleted, skipped }
+}
+
+pub fn restore_lost(stored: &stored::Lost) -> [u64; 2] {
+    [stored.deleted, stored.skipped]
 }

@@ -1,28 +1,27 @@
-//! Consumer groups: how far behind each is, and what that means.
+//! Works out what the commits of consumer groups mean, as `Progress` for the judge and as losses.
 
-mod cadence;
+mod account;
 mod chart;
+mod classify;
+mod commits;
 mod cursor;
 mod forecast;
 mod group;
+mod group_topic;
 mod idleness;
-mod limits;
 mod losses;
+mod observed;
 mod pace;
 mod packed;
-mod progress;
 mod rebalances;
-mod record;
 mod step;
-mod tally;
-mod trend;
-mod verdicts;
-mod view;
+mod summary;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use self::group::{Group, Visit};
+pub use self::group::Group;
+use self::group::GroupPoll;
 use super::context::Context;
 use super::logs::Logs;
 use crate::model::{GroupReport, Name, Observation, Piece};
@@ -45,7 +44,7 @@ impl Groups {
         }
         let mut reports = Vec::with_capacity(self.groups.len());
         self.groups.retain(|name, group| {
-            let visit = Visit {
+            let poll = GroupPoll {
                 name,
                 observed: seen.groups.binary_search_by(|group| group.name.cmp(name)).ok().map(|at| &seen.groups[at]),
                 topology: &seen.topology,
@@ -53,13 +52,13 @@ impl Groups {
                 offsets_retention: self.offsets_retention.unwrap_or(USUAL_OFFSETS_RETENTION),
             };
             let events_before = context.outbox.events.len();
-            let is_gone = group.is_gone(&visit, seen);
+            let is_gone = group.is_gone(&poll, seen);
             if is_gone {
-                group.bury(&visit, context);
+                group.forget(&poll, context);
             }
             let kept = !is_gone || expected.contains(name);
             if kept {
-                reports.push(group.update(&visit, logs, context));
+                reports.push(group.update(&poll, logs, context));
             }
             context.outbox.due.extend(group.take_changed().then(|| Piece::Group(name.clone())));
             if !kept || context.outbox.events.len() > events_before {

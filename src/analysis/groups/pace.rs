@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::judge::Pace;
 use crate::model::{Offset, Time};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -14,19 +15,12 @@ pub struct Position {
     pub end: Offset,
 }
 
-/// Offsets per second.
-#[derive(Clone, Copy, Debug)]
-pub struct Pace {
-    pub read: f64,
-    pub written: f64,
-    pub measured_over: Duration,
-}
-
-/// Two positions that leapfrog, so that the older is between a half and a whole window old.
+/// The older and the newer of two positions. Each half window the newer takes the place of the older, from which the
+/// pace is measured.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Anchors(pub [Position; 2]);
+pub struct PaceWindow(pub [Position; 2]);
 
-impl Anchors {
+impl PaceWindow {
     pub fn new(position: Position) -> Self {
         Self([position; 2])
     }
@@ -40,7 +34,7 @@ impl Anchors {
 
     /// Leaves out offsets that the commit passed without reading them.
     pub fn discount(&mut self, offsets: Offset) {
-        self.0.iter_mut().for_each(|anchor| anchor.commit = anchor.commit.saturating_add(offsets));
+        self.0.iter_mut().for_each(|position| position.commit = position.commit.saturating_add(offsets));
     }
 
     pub fn pace_until(&self, to: Position) -> Option<Pace> {
@@ -48,12 +42,5 @@ impl Anchors {
         let measured_over = Some(to.time - from.time).filter(|span| !span.is_zero())?;
         let rate = |from: Offset, to: Offset| (to.saturating_sub(from).max(0)) as f64 / measured_over.as_secs_f64();
         Some(Pace { read: rate(from.commit, to.commit), written: rate(from.end, to.end), measured_over })
-    }
-}
-
-impl Pace {
-    /// By more than the blur of measuring.
-    pub fn is_gaining(&self) -> bool {
-        self.read > self.written * 1.05
     }
 }

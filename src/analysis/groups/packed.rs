@@ -1,7 +1,5 @@
-//! A group's cursors on a topic, as they rest between polls. They are most of a large cluster's memory, and their
+//! A group's cursors on a topic, as they are kept between polls. They are most of a large cluster's memory, and their
 //! numbers lie so close together that the differences take two fifths of the room.
-
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::cursor::Cursor;
 use crate::model::{Offset, Time};
@@ -37,21 +35,6 @@ impl Packed {
             self.bytes = Vec::with_capacity(bytes.len() + bytes.len() / 16);
         }
         self.bytes.clone_from(&bytes);
-    }
-}
-
-/// The state file holds them plainly, so that this form is free to change.
-impl Serialize for Packed {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.get().serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Packed {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut packed = Self::default();
-        packed.set(Cursors::deserialize(deserializer)?);
-        Ok(packed)
     }
 }
 

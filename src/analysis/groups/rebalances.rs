@@ -5,17 +5,16 @@ use std::hash::BuildHasher;
 use std::time::Duration;
 
 use foldhash::fast::FixedState;
-use serde::{Deserialize, Serialize};
 
 use crate::model::{GroupState, ObservedGroup, Time};
+use crate::stored;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Rebalances {
     pub count: u64,
     /// From the first to the latest sign of a rebalance, with no calm in between.
-    unrest: Option<(Time, Time)>,
+    unsettled: Option<(Time, Time)>,
     /// Not stored: the hash of the members may differ in another build.
-    #[serde(skip)]
     last: Option<Generation>,
 }
 
@@ -45,10 +44,18 @@ impl Rebalances {
         self.count += began;
 
         // A job that comes and goes is not unsettled.
-        self.unrest.take_if(|(_, latest)| members.is_empty() || now - *latest > limit / 2);
+        self.unsettled.take_if(|(_, latest)| members.is_empty() || now - *latest > limit / 2);
         if began > 0 || new.is_rebalancing {
-            self.unrest.get_or_insert((now, now)).1 = now;
+            self.unsettled.get_or_insert((now, now)).1 = now;
         }
-        Some(self.unrest.is_some_and(|(first, latest)| latest - first >= limit))
+        Some(self.unsettled.is_some_and(|(first, latest)| latest - first >= limit))
+    }
+
+    pub fn save(&self) -> Option<stored::Span> {
+        self.unsettled.map(|(from, until)| stored::Span { from, until })
+    }
+
+    pub fn restore(count: u64, unsettled: Option<stored::Span>) -> Self {
+        Self { count, unsettled: unsettled.map(|span| (span.from, span.until)), last: None }
     }
 }

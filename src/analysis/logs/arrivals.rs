@@ -1,20 +1,19 @@
 //! When a partition's offsets were seen to arrive: a short line of points, thinned where that costs the least.
 
-use serde::{Deserialize, Serialize};
-
 use crate::model::{Offset, Time};
+use crate::stored;
 
 const MAX_POINTS: usize = 16;
 /// Beyond this many, a point is kept only if the line bends there.
 const POINTS_OF_AN_EVEN_LOG: usize = 6;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Arrivals {
     /// Neither the ends nor the times ever fall.
     points: Vec<Point>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 #[repr(Rust, packed(4))]
 struct Point {
     end: Offset,
@@ -96,6 +95,14 @@ impl Arrivals {
             self.points.remove(index);
             self.points[index].error = error;
         }
+    }
+
+    pub fn save(&self) -> Vec<stored::Arrival> {
+        self.points.iter().map(|&Point { end, time, error }| stored::Arrival { end, time, error }).collect()
+    }
+
+    pub fn restore(stored: &[stored::Arrival]) -> Self {
+        Self { points: stored.iter().map(|&stored::Arrival { end, time, error }| Point { end, time, error }).collect() }
     }
 }
 

@@ -5,12 +5,13 @@ use std::hint::black_box;
 use std::ops::Range;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use super::arrivals::{Arrival, Arrivals};
 use super::markers::Markers;
 use super::stamps::Stamps;
+use crate::analysis::context::Moment;
+use crate::judge::Age;
 use crate::model::{Offset, Time};
+use crate::stored;
 
 /// A backlog younger than this many polls is not worth a lookup.
 const FRESH_POLLS: f64 = 2.0;
@@ -26,19 +27,16 @@ const LONGEST_TAIL: Offset = 1_000;
 /// For how long backlogs that are dated and stand still are left alone.
 const REST_POLLS: u8 = 6;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct History {
     pub arrivals: Arrivals,
     pub stamps: Stamps,
     pub markers: Markers,
     /// As of the latest poll.
-    #[serde(skip)]
     readers: Vec<Reader>,
     /// The polls, this one included, in which there is nothing to ask. Most partitions are so, and looking costs.
-    #[serde(skip)]
     resting: u8,
     /// Changes when a reader comes, goes or moves.
-    #[serde(skip)]
     readers_digest: u32,
 }
 
@@ -47,20 +45,6 @@ pub struct History {
 pub struct Reader {
     pub commit: Offset,
     pub moving: bool,
-}
-
-/// The moment at which a log is judged.
-#[derive(Clone, Copy, Debug)]
-pub struct Moment {
-    pub now: Time,
-    pub interval: Duration,
-}
-
-/// In seconds.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Wait {
-    Known(f64),
-    AtLeast(f64),
 }
 
 impl Moment {
@@ -106,7 +90,7 @@ impl History {
     }
 
     /// Asks for the memory that judging a reader will need. Done for a whole topic at once, the waits for it overlap.
-    pub fn warm(&self) {
+    pub fn prefetch(&self) {
         black_box((
             self.arrivals.ends(),
             self.stamps.ends(),
@@ -135,10 +119,10 @@ impl History {
 
     /// How long the record at this offset has been in the log: by its arrival if that was seen well enough, or else by
     /// its timestamp.
-    pub fn wait(&self, offset: Offset, end: Offset, moving: bool, moment: Moment) -> Wait {
-        let Some(arrival) = self.arrivals.of(offset) else { return Wait::Known(0.0) };
+    pub fn age(&self, offset: Offset, end: Offset, moving: bool, moment: Moment) -> Age {
+        let Some(arrival) = self.arrivals.of(offset) else { return Age::Known(0.0) };
         if let Some(time) = closely(arrival, AGE_TOLERANCE, moment) {
-            return Wait::Known(moment.age(time));
+            return Age::Known(moment.age(time));
         }
         // A reader that moves has left the close bracket by the next poll, and is dated from the grid.
         let share = if moving { 2.0 / GRID } else { 2.0 * AGE_TOLERANCE };
@@ -146,13 +130,13 @@ impl History {
         let close = bracket
             .filter(|bracket| bracket.width() <= (moment.age(bracket.earliest) * share).max(2.0 + moment.polls(1.0)));
         match (close, arrival) {
-            (Some(bracket), Arrival::Before(latest)) => Wait::Known(moment.age(bracket.likely.min(latest))),
+            (Some(bracket), Arrival::Before(latest)) => Age::Known(moment.age(bracket.likely.min(latest))),
             (Some(bracket), Arrival::Between { earliest, latest, .. }) => {
-                Wait::Known(moment.age(bracket.likely.max(earliest).min(latest)))
+                Age::Known(moment.age(bracket.likely.max(earliest).min(latest)))
             }
             (None, _) => match closely(arrival, 2.0 / GRID, moment) {
-                Some(time) => Wait::Known(moment.age(time)),
-                None => Wait::AtLeast(moment.age(arrival.latest())),
+                Some(time) => Age::Known(moment.age(time)),
+                None => Age::AtLeast(moment.age(arrival.latest())),
             },
         }
     }
@@ -213,6 +197,15 @@ impl History {
             let (offset, is_record) = self.markers.skip(reader.commit);
             (!is_record && log.contains(&offset) && log.end - offset <= LONGEST_TAIL).then_some(offset..log.end)
         })
+    }
+
+    pub fn save(&self) -> stored::History {
+        stored::History { arrivals: self.arrivals.save(), stamps: self.stamps.save(), markers: self.markers.save() }
+    }
+
+    pub fn restore(stored: &stored::History) -> Self {
+        let (arrivals, stamps) = (Arrivals::restore(&stored.arrivals), Stamps::restore(&stored.stamps));
+        Self { arrivals, stamps, markers: Markers::restore(&stored.markers), ..Self::default() }
     }
 }
 

@@ -3,17 +3,17 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
-use super::history::{History, Moment, Reader};
+use super::history::{History, Reader};
+use crate::analysis::context::Moment;
 use crate::model::{EpochEnd, LogOffsets, Offset, Stability, Surveyed, Time};
+use crate::stored;
 
 /// Over how many polls the rate of writing is smoothed.
 const RATE_POLLS: f32 = 30.0;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Log {
-    believed: Option<Sighting>,
+    believed: Option<SeenEnd>,
     pub truncated_at: Option<Time>,
     /// Offsets written and seconds passed, both fading.
     recent: (f32, f32),
@@ -22,21 +22,19 @@ pub struct Log {
     /// The end under an earlier leader, until the present one has shown that it has all of that.
     pub unverified: Option<Box<EpochEnd>>,
     open_transaction: Option<Box<OpenTransaction>>,
-    #[serde(skip)]
     doubted: bool,
     /// As read by the latest poll.
-    #[serde(skip)]
     fresh: LogOffsets,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Sighting {
+#[derive(Clone, Copy, Debug)]
+struct SeenEnd {
     end: Offset,
     leader_epoch: Option<i32>,
     time: Time,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug)]
 struct OpenTransaction {
     offset: Offset,
     first_seen: Time,
@@ -55,7 +53,7 @@ impl Log {
             history.begin_poll();
         }
         let Some(end) = offsets.end() else { return Movement::Grew(0) };
-        let new = Sighting { end, leader_epoch, time: moment.now };
+        let new = SeenEnd { end, leader_epoch, time: moment.now };
         let old = self.believed.unwrap_or(new);
         // Only a new leader can cut a log. Without one, a lower end is a stale answer until it is repeated.
         self.doubted = end < old.end && leader_epoch <= old.leader_epoch && !self.doubted;
@@ -98,8 +96,9 @@ impl Log {
         self.open_transaction.as_ref().map_or(Duration::ZERO, |open| open.last_seen - open.first_seen)
     }
 
-    /// Whether a reader of committed records can get no further than this offset, but for a marker.
-    pub fn holds_back(&self, offset: Offset) -> bool {
+    /// Whether a reader of committed records can get no further than this commit, but for a marker.
+    pub fn holds_back(&self, commit: Offset) -> bool {
+        let (offset, _) = self.next_record(commit);
         let is_at = |open: &OpenTransaction| (open.offset - 1..=open.offset).contains(&offset);
         self.open_transaction.as_deref().is_some_and(is_at) && !self.held_for().is_zero()
     }
@@ -143,5 +142,44 @@ impl Log {
     /// Whether the log is known to have grown beyond this offset.
     pub fn is_past(&self, offset: Offset) -> bool {
         self.believed.is_some_and(|seen| seen.end > offset)
+    }
+
+    pub fn save(&self) -> stored::Log {
+        stored::Log {
+            end: self.believed.map(|SeenEnd { end, leader_epoch, time }| stored::LogEnd {
+                offset: end,
+                leader_epoch,
+                time,
+            }),
+            truncated_at: self.truncated_at,
+            recent_offsets: self.recent.0,
+            recent_seconds: self.recent.1,
+            bytes_per_offset: self.bytes_per_offset,
+            history: self.history.as_deref().map(History::save),
+            unverified: self.unverified.as_deref().map(|&EpochEnd { epoch, end }| stored::EpochEnd { epoch, end }),
+            open_transaction: self.open_transaction.as_deref().map(|open| stored::OpenTransaction {
+                offset: open.offset,
+                seen: stored::Span { from: open.first_seen, until: open.last_seen },
+            }),
+        }
+    }
+
+    pub fn restore(stored: stored::Log) -> Self {
+        Self {
+            believed: stored.end.map(|stored::LogEnd { offset, leader_epoch, time }| SeenEnd {
+                end: offset,
+                leader_epoch,
+                time,
+            }),
+            truncated_at: stored.truncated_at,
+            recent: (stored.recent_offsets, stored.recent_seconds),
+            bytes_per_offset: stored.bytes_per_offset,
+            history: stored.history.map(|history| Box::new(History::restore(&history))),
+            unverified: stored.unverified.map(|stored::EpochEnd { epoch, end }| Box::new(EpochEnd { epoch, end })),
+            open_transaction: stored.open_transaction.map(|stored::OpenTransaction { offset, seen }| {
+                Box::new(OpenTransaction { offset, first_seen: seen.from, last_seen: seen.until })
+            }),
+            ..Self::default()
+        }
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use super::history::Moment;
 use super::{Log, Logs};
+use crate::analysis::context::Moment;
 use crate::model::{Answers, BrokerId, EpochEnd, Question, Questions, StampQuery, Topology};
 
 /// A broker's handler thread does the lookups of one request in turn, and each can read from a cold disk.

@@ -1,16 +1,15 @@
 //! Offsets that hold only transaction markers or aborted records. A consumer that has read everything can stop short
 //! of them for ever.
 
-use serde::{Deserialize, Serialize};
-
 use crate::model::{Offset, Tail};
+use crate::stored;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Markers {
     runs: Vec<Run>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct Run {
     from: Offset,
     until: Offset,
@@ -42,5 +41,17 @@ impl Markers {
     /// Keeps the runs in which one of these commits lies.
     pub fn keep_for(&mut self, commits: impl Iterator<Item = Offset> + Clone) {
         self.runs.retain(|run| commits.clone().any(|commit| (run.from..=run.until).contains(&commit)));
+    }
+
+    pub fn save(&self) -> Vec<stored::MarkerRun> {
+        self.runs
+            .iter()
+            .map(|&Run { from, until, then_a_record }| stored::MarkerRun { from, until, then_a_record })
+            .collect()
+    }
+
+    pub fn restore(stored: &[stored::MarkerRun]) -> Self {
+        let run = |&stored::MarkerRun { from, until, then_a_record }| Run { from, until, then_a_record };
+        Self { runs: stored.iter().map(run).collect() }
     }
 }

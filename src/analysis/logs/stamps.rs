@@ -5,9 +5,8 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
 use crate::model::{Offset, StampQuery, Time};
+use crate::stored;
 
 /// Asking for this time gives the first record.
 const BEGINNING: Time = Time(0);
@@ -18,15 +17,14 @@ const FEW: usize = 6;
 /// Bisecting the logarithm of the age plus this many seconds gives the same relative accuracy at any age.
 const AGE_BIAS: f64 = 100.0;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Stamps {
     /// Sorted by offset, and so by time.
     stamps: Vec<Stamp>,
-    #[serde(skip)]
     guesses: u8,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct Stamp {
     offset: Offset,
     /// Every record below `offset` is older than this.
@@ -178,6 +176,24 @@ impl Stamps {
 
     fn split_at(&self, offset: Offset) -> (&[Stamp], &[Stamp]) {
         self.stamps.split_at(self.stamps.partition_point(|stamp| stamp.offset <= offset))
+    }
+
+    pub fn save(&self) -> Vec<stored::Stamp> {
+        let stamp = |&Stamp { offset, all_older, time }| stored::Stamp {
+            offset,
+            all_older: all_older.0,
+            time: time.map(|time| time.0),
+        };
+        self.stamps.iter().map(stamp).collect()
+    }
+
+    pub fn restore(stored: &[stored::Stamp]) -> Self {
+        let stamp = |&stored::Stamp { offset, all_older, time }| Stamp {
+            offset,
+            all_older: Time(all_older),
+            time: time.map(Time),
+        };
+        Self { stamps: stored.iter().map(stamp).collect(), guesses: 0 }
     }
 }
 

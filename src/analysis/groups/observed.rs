@@ -3,30 +3,32 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::step::Membership;
 use crate::model::{Commit, MemberIdentity, Name, ObservedGroup, Owners, Topology};
 
-pub struct TopicView<'a> {
+pub struct ObservedTopic<'a> {
     pub group: &'a Name,
-    pub has_members: bool,
-    /// Whether the group is one that clients join, and none has.
-    pub is_deserted: bool,
+    pub membership: Membership,
     /// Whether a partition without an owner here truly has none.
-    pub shows_owners: bool,
+    shows_owners: bool,
     /// What goes for each partition that `commits` lacks.
     otherwise: Commit,
     commits: &'a [Commit],
     owners: Vec<Option<&'a MemberIdentity>>,
 }
 
-impl<'a> TopicView<'a> {
+impl<'a> ObservedTopic<'a> {
     /// A topic on which the poll saw neither a commit nor an assignment.
     pub fn bare(group: &'a Name, seen: Option<&ObservedGroup>) -> Self {
         let answered = seen.is_some_and(|seen| seen.commits.is_some());
         let members = seen.and_then(|seen| seen.members.as_ref());
         Self {
             group,
-            has_members: members.is_some_and(|members| !members.is_empty()),
-            is_deserted: members.is_some_and(Vec::is_empty) && seen.is_some_and(|seen| seen.is_joined),
+            membership: match members {
+                Some(members) if !members.is_empty() => Membership::HasMembers,
+                Some(_) if seen.is_some_and(|seen| seen.is_joined) => Membership::Deserted,
+                _ => Membership::Unknown,
+            },
             shows_owners: members.is_some_and(|members| members.iter().all(|member| member.assignment.is_some())),
             otherwise: if answered { Commit::Missing } else { Commit::Unknown },
             commits: &[],
@@ -36,15 +38,15 @@ impl<'a> TopicView<'a> {
 
     /// Every topic that the group has committed on or is assigned to.
     pub fn all(seen: &'a ObservedGroup, topology: &'a Topology) -> BTreeMap<&'a Name, Self> {
-        let mut views = BTreeMap::new();
+        let mut topics = BTreeMap::new();
         let bare = || Self::bare(&seen.name, Some(seen));
         for committed in seen.commits.iter().flatten() {
-            views.entry(&topology.topics[committed.topic].name).or_insert_with(bare).commits = &committed.commits;
+            topics.entry(&topology.topics[committed.topic].name).or_insert_with(bare).commits = &committed.commits;
         }
         for member in seen.members.iter().flatten() {
             for (topic, partitions) in member.assignment.iter().flatten() {
                 let topic = &topology.topics[*topic];
-                let owners = &mut views.entry(&topic.name).or_insert_with(bare).owners;
+                let owners = &mut topics.entry(&topic.name).or_insert_with(bare).owners;
                 owners.resize(topic.partitions.len(), None);
                 for &partition in partitions {
                     if let Some(owner) = owners.get_mut(partition as usize) {
@@ -53,11 +55,17 @@ impl<'a> TopicView<'a> {
                 }
             }
         }
-        views
+        topics
     }
 
     pub fn commit(&self, partition: usize) -> Commit {
         self.commits.get(partition).copied().unwrap_or(self.otherwise)
+    }
+
+    /// Absent while the broker hides the assignments.
+    pub fn is_owned(&self, partition: usize) -> Option<bool> {
+        let is_owned = self.owners.get(partition).is_some_and(Option::is_some);
+        (is_owned || self.shows_owners).then_some(is_owned)
     }
 
     pub fn is_assigned(&self) -> bool {

@@ -3,32 +3,31 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use crate::model::Time;
+use crate::stored;
 
 const SLOTS_PER_WINDOW: u32 = 16;
-/// A smaller rise is noise, both in offsets and as a share of what was written meanwhile.
+/// A smaller rise is noise, both in records and as a share of what was written meanwhile.
 const MIN_RISE: f64 = 50.0;
 const MIN_SHARE_OF_TRAFFIC: f64 = 0.02;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Trend {
     slots: VecDeque<Slot>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct Slot {
     opened: Time,
     low: Sample,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Sample {
     pub time: Time,
     pub lag: u64,
-    /// The running total of offsets written to the topic.
-    pub produced: u64,
+    /// The running total of records written to the topic.
+    pub written: u64,
 }
 
 impl Trend {
@@ -49,7 +48,7 @@ impl Trend {
         }
     }
 
-    /// Offsets per second, once a quarter of the window has been seen.
+    /// Records per second, once a quarter of the window has been seen.
     pub fn slope(&self, now: Time, window: Duration) -> Option<f64> {
         let span = Some(self.span(now).min(window)).filter(|&span| span >= window / 4)?;
         let [first, .., last] = self.lows(now, span)?;
@@ -62,9 +61,9 @@ impl Trend {
         let lows = self.lows(now, window).filter(|_| self.span(now) >= window)?;
         let [first, .., last] = lows;
         let [a, b, c, d] = lows.map(|low| low.lag as f64);
-        // Where a poll falls between two commits moves the lag by up to an interval of traffic.
+        // Where a poll falls between two moves moves the lag by up to an interval of traffic.
         let sampling_noise = interval.div_duration_f64((last.time - first.time).max(interval));
-        let traffic = last.produced.saturating_sub(first.produced) as f64;
+        let traffic = last.written.saturating_sub(first.written) as f64;
         let enough = MIN_RISE.max(traffic * MIN_SHARE_OF_TRAFFIC.max(sampling_noise));
         Some(if already {
             d - a >= enough / 2.0 && d > b.min(c)
@@ -89,6 +88,18 @@ impl Trend {
         }
         Some([lows[0]?, lows[1]?, lows[2]?, lows[3]?])
     }
+
+    pub fn save(&self) -> Vec<stored::TrendSlot> {
+        let slot =
+            |&Slot { opened, low: Sample { time, lag, written } }| stored::TrendSlot { opened, time, lag, written };
+        self.slots.iter().map(slot).collect()
+    }
+
+    pub fn restore(stored: &[stored::TrendSlot]) -> Self {
+        let slot =
+            |&stored::TrendSlot { opened, time, lag, written }| Slot { opened, low: Sample { time, lag, written } };
+        Self { slots: stored.iter().map(slot).collect() }
+    }
 }
 
 #[cfg(test)]
@@ -98,12 +109,12 @@ mod tests {
     const WINDOW: Duration = Duration::from_mins(15);
     const INTERVAL: Duration = Duration::from_secs(10);
 
-    /// The verdict at each poll of an hour in which 100 offsets a second are written, and the last slope.
+    /// The verdict at each poll of an hour in which 100 records a second are written, and the last slope.
     fn judge(mut lag_at: impl FnMut(u64) -> u64) -> (Vec<bool>, f64) {
         let (mut trend, mut growing, mut verdicts) = (Trend::default(), false, Vec::new());
         for second in (0..=3600).step_by(10) {
             let time = Time(second as i64 * 1000);
-            trend.record(Sample { time, lag: lag_at(second), produced: second * 100 }, WINDOW);
+            trend.record(Sample { time, lag: lag_at(second), written: second * 100 }, WINDOW);
             growing = trend.is_growing(time, WINDOW, INTERVAL, growing).unwrap_or(growing);
             verdicts.push(growing);
         }

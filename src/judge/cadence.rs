@@ -1,12 +1,10 @@
-//! How long a group normally leaves its commits standing. Only gaps that recur regularly count, so that two outages do
+//! How long a group normally stands still. Only gaps that recur regularly count, so that two outages do
 //! not pass for a habit.
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
-use crate::analysis::logs::Moment;
 use crate::model::Time;
+use crate::stored;
 
 /// Long enough to have seen a whole week.
 const MEMORY: Duration = Duration::from_hours(8 * 24);
@@ -16,7 +14,7 @@ const KEPT_OF_A_KIND: usize = 4;
 /// How far the spacing of three gaps may differ, beyond the blur of polling.
 const JITTER: f64 = 0.1;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Cadence {
     /// Oldest first.
     seen: Vec<Gap>,
@@ -24,15 +22,15 @@ pub struct Cadence {
     habits: Vec<Gap>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct Gap {
     ended: Time,
     seconds: f32,
 }
 
 impl Cadence {
-    /// A commit has moved, after standing this long with something to read.
-    pub fn observe(&mut self, length: Duration, Moment { now, interval }: Moment) {
+    /// The group has moved, after standing this long with something to read.
+    pub fn observe(&mut self, length: Duration, interval: Duration, now: Time) {
         let new = Gap { ended: now, seconds: length.as_secs_f32() };
         let is_similar = |old: &Gap| old.seconds <= new.seconds * SIMILAR && new.seconds <= old.seconds * SIMILAR;
         let similar: Vec<_> = self.seen.iter().copied().filter(is_similar).collect();
@@ -66,6 +64,17 @@ impl Cadence {
         while self.habits.pop_if(|shorter| shorter.seconds <= habit.seconds * 1.05).is_some() {}
         self.habits.push(habit);
     }
+
+    pub fn save(&self) -> stored::Cadence {
+        let gaps = |gaps: &[Gap]| gaps.iter().map(|&Gap { ended, seconds }| stored::Gap { ended, seconds }).collect();
+        stored::Cadence { seen: gaps(&self.seen), habits: gaps(&self.habits) }
+    }
+
+    pub fn restore(stored: stored::Cadence) -> Self {
+        let gaps =
+            |gaps: Vec<_>| gaps.into_iter().map(|stored::Gap { ended, seconds }| Gap { ended, seconds }).collect();
+        Self { seen: gaps(stored.seen), habits: gaps(stored.habits) }
+    }
 }
 
 #[cfg(test)]
@@ -76,8 +85,7 @@ mod tests {
     fn learned(gaps: impl IntoIterator<Item = (u64, u64)>) -> Option<u64> {
         let mut cadence = Cadence::default();
         for (ended, length) in gaps {
-            let moment = Moment { now: Time(0) + Duration::from_mins(ended), interval: Duration::from_secs(10) };
-            cadence.observe(Duration::from_mins(length), moment);
+            cadence.observe(Duration::from_mins(length), Duration::from_secs(10), Time(0) + Duration::from_mins(ended));
         }
         cadence.get().map(|cadence| cadence.as_secs() / 60)
     }
@@ -95,7 +103,7 @@ mod tests {
     }
 
     #[test]
-    fn a_nightly_pause_outranks_the_days_commits_until_it_is_given_up() {
+    fn a_nightly_pause_outranks_the_days_moves_until_it_is_given_up() {
         let day = |day: u64| (0..20).map(move |run| (day * 1440 + run * 30, if run == 0 { 870 } else { 30 }));
         assert_eq!(learned((1..4).flat_map(day)), Some(870));
         let round_the_clock = (0..9 * 48).map(|run| (4 * 1440 + run * 30, 30));

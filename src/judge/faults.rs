@@ -3,21 +3,19 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use crate::model::Time;
+use crate::stored;
 
 /// The faults that are present now. One that is not mentioned again keeps its state, so an unknown value changes
 /// no verdict.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Faults<K: Ord> {
     faults: BTreeMap<K, Fault>,
     /// Whether a verdict has been reached or lifted since this was last cleared.
-    #[serde(skip)]
     pub changed: bool,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct Fault {
     since: Time,
     last_seen: Time,
@@ -74,6 +72,17 @@ impl<K: Ord> Faults<K> {
     /// Each verdict, with the time at which its fault began.
     pub fn verdicts(&self) -> impl Iterator<Item = (&K, Time)> {
         self.faults.iter().filter(|(_, fault)| fault.holds).map(|(key, fault)| (key, fault.since))
+    }
+
+    pub fn save<S>(&self, convert: impl Fn(&K) -> S) -> Vec<stored::Fault<S>> {
+        let fault =
+            |(key, &Fault { since, last_seen, holds })| stored::Fault { key: convert(key), since, last_seen, holds };
+        self.faults.iter().map(fault).collect()
+    }
+
+    pub fn restore<S>(stored: Vec<stored::Fault<S>>, convert: impl Fn(S) -> K) -> Self {
+        let fault = |stored::Fault { key, since, last_seen, holds }| (convert(key), Fault { since, last_seen, holds });
+        Self { faults: stored.into_iter().map(fault).collect(), changed: false }
     }
 }
 

@@ -1,0 +1,114 @@
+//! A group in format 1.
+
+use std::collections::BTreeMap;
+use std::convert::identity;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::shared::{Faults, each, faults};
+use crate::model::{GroupCondition, Name, Time};
+use crate::stored;
+
+pub type Group =
+    (Option<Name>, Vec<GroupTopic>, (u64, Option<(Time, Time)>), (Option<Time>, bool), Faults<GroupCondition>);
+type GroupTopic =
+    (Name, u32, Vec<Option<Cursor>>, bool, Option<Time>, bool, (bool, bool), Cadence, Trend, Account, Verdicts);
+type Cursor =
+    (Position, (i64, i64), Time, Option<Time>, f32, f32, f32, bool, f32, bool, bool, bool, i64, [Position; 2]);
+type Position = (Time, i64, i64);
+type Cadence = (Vec<(Time, f32)>, Vec<(Time, f32)>);
+type Trend = (Vec<(Time, (Time, u64, u64))>,);
+type Account = (u64, (u64, Option<(Time, ResetKind)>, [u64; 2], Option<Time>), Losses, Option<Time>);
+type Losses = (BTreeMap<usize, Episode>, BTreeMap<usize, Episode>, Option<Time>, bool, [u64; 2]);
+/// The group, the topic and the cause follow from where the episode is kept.
+type Episode = (i64, (IgnoredAny, IgnoredAny, i32, IgnoredAny, i64, i64, u64, u64, u64, Option<Time>));
+type Verdicts = (Faults<GroupCondition>, bool, Option<Time>);
+
+#[derive(Deserialize)]
+pub enum ResetKind {
+    OutOfRange,
+    Rewind,
+    Truncation,
+}
+
+pub fn group(
+    (group_type, topics, (rebalances, rebalancing), (idle_since, has_been_active), held): Group,
+) -> stored::Group {
+    stored::Group {
+        group_type,
+        topics: each(topics, group_topic),
+        rebalances,
+        rebalancing: rebalancing.map(|(from, until)| stored::Span { from, until }),
+        idle_since,
+        has_been_active,
+        faults: faults(held, identity),
+    }
+}
+
+fn group_topic(old: GroupTopic) -> stored::GroupTopic {
+    let (topic, incarnation, cursors, is_alive, moved_at, is_new, habits, cadence, (trend,), old_account, verdicts) =
+        old;
+    let ((purges, outruns_retention), (held, has_been_close, imminent_since)) = (habits, verdicts);
+    let gap = |(ended, seconds)| stored::Gap { ended, seconds };
+    let judge = stored::Judge {
+        is_alive,
+        approach: match (has_been_close, is_new) {
+            (true, _) => stored::Approach::HasBeenClose,
+            (false, true) => stored::Approach::Newcomer,
+            (false, false) => stored::Approach::NotYetClose,
+        },
+        cadence: stored::Cadence { seen: each(cadence.0, gap), habits: each(cadence.1, gap) },
+        trend: each(trend, |(opened, (time, lag, written))| stored::TrendSlot { opened, time, lag, written }),
+        faults: faults(held, identity),
+        imminent_since,
+    };
+    let (cursors, account) = (each(cursors, |slot| slot.map(cursor)), account(old_account));
+    stored::GroupTopic { topic, incarnation, cursors, moved_at, purges, outruns_retention, account, judge }
+}
+
+fn cursor(old: Cursor) -> stored::Cursor {
+    let position = |(time, commit, end)| stored::Position { time, commit, end };
+    stored::Cursor {
+        last_move: position(old.0),
+        start: old.1.0,
+        end: old.1.1,
+        read_at: old.2,
+        waiting_since: old.3,
+        last_gap: old.4,
+        ordinary_step: old.5,
+        best_pace: old.6,
+        has_shown_top_speed: old.7,
+        reading_time: old.8,
+        was_deserted: old.9,
+        is_owned: old.10,
+        is_beyond_end: old.11,
+        counted_until: old.12,
+        pace_from: old.13.map(position),
+    }
+}
+
+fn account((consumed, (resets, last_reset, total, last_loss), losses, replayed_at): Account) -> stored::Account {
+    let (deleting, skipped, alarmed_at, has_stood_since_alarm, recent) = losses;
+    let lost = |[deleted, skipped]: [u64; 2]| stored::Lost { deleted, skipped };
+    let kind = |kind| match kind {
+        ResetKind::OutOfRange => stored::ResetKind::OutOfRange,
+        ResetKind::Rewind => stored::ResetKind::Rewind,
+        ResetKind::Truncation => stored::ResetKind::Truncation,
+    };
+    let (deleting, skipped) = (each(deleting.into_values(), episode), each(skipped.into_values(), episode));
+    stored::Account {
+        consumed,
+        resets,
+        last_reset: last_reset.map(|(time, old)| (time, kind(old))),
+        lost: lost(total),
+        last_loss,
+        replayed_at,
+        losses: stored::Losses { deleting, skipped, alarmed_at, has_stood_since_alarm, recent: lost(recent) },
+    }
+}
+
+fn episode((began, loss): Episode) -> stored::Episode {
+    let (_, _, partition, _, from_offset, to_offset, at_least, at_most, still_on_disk, on_disk_until) = loss;
+    stored::Episode { began, partition, from_offset, to_offset, at_least, at_most, still_on_disk, on_disk_until }
+}

@@ -1,0 +1,17 @@
+//! What the checkpoint holds, in types of its own, so that the working structs can change without changing the format.
+//!
+//! A piece is MessagePack with named fields. A field may be added, since one that is absent takes its default. Any other
+//! change needs a new format and a migration. The working structs say what the fields mean.
+
+mod cluster;
+mod codec;
+mod fields;
+pub mod format1;
+mod group;
+mod topic;
+
+pub use cluster::*;
+pub use codec::{PieceError, decode, encode};
+pub use fields::{Fault, Span};
+pub use group::*;
+pub use topic::*;
