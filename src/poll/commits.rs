@@ -3,25 +3,15 @@
 use kafka_protocol::messages::offset_fetch_request::OffsetFetchRequestGroup;
 use kafka_protocol::messages::{GroupId, OffsetFetchRequest};
 
-use super::groups::{GROUPS_PER_REQUEST, GroupQuery, Listing};
+use super::listing::{GROUPS_PER_REQUEST, GroupQuery, Listing};
 use super::old_commits;
 use super::problem::{Partial, Problem};
+use super::topic_commits::commits_in;
 use crate::kafka::Link;
-use crate::model::{Commit, ObservedGroup, TopicCommits, Topology};
+use crate::model::ObservedGroup;
 
 const FIRST_FOR_ALL_TOPICS: i16 = 2;
 const FIRST_BATCHED: i16 = 8;
-
-/// The batched and the single form of the answer have the same fields in different types.
-macro_rules! commits_in {
-    ($answer:expr, $topology:expr) => {
-        Vec::from_iter($answer.topics.iter().filter_map(|topic| {
-            let entries = topic.partitions.iter().map(|p| (p.partition_index, p.committed_offset, p.error_code));
-            $crate::poll::commits::topic_commits($topology, &topic.name, entries)
-        }))
-    };
-}
-pub(super) use commits_in;
 
 pub async fn fetch(link: &mut Link, query: &GroupQuery, listing: &mut Partial<Listing>) -> Result<(), Problem> {
     let ids = listing.value.ids::<OffsetFetchRequest>(query, |group| group.group_type != ObservedGroup::SHARE);
@@ -57,24 +47,4 @@ pub async fn fetch(link: &mut Link, query: &GroupQuery, listing: &mut Partial<Li
 fn batched_request(ids: &[GroupId]) -> OffsetFetchRequest {
     let all_topics = |id: &GroupId| OffsetFetchRequestGroup::default().with_group_id(id.clone()).with_topics(None);
     OffsetFetchRequest::default().with_groups(ids.iter().map(all_topics).collect())
-}
-
-/// Absent for a topic that is not watched or has no commit.
-pub fn topic_commits(
-    topology: &Topology,
-    name: &str,
-    entries: impl Iterator<Item = (i32, i64, i16)>,
-) -> Option<TopicCommits> {
-    let topic = topology.topic_index(name)?;
-    let mut commits = vec![Commit::Missing; topology.topics[topic].partitions.len()];
-    for (partition, offset, error_code) in entries {
-        if let Some(commit) = commits.get_mut(partition as usize) {
-            *commit = match (error_code, offset) {
-                (0, 0..) => Commit::At(offset),
-                (0, _) => Commit::Missing,
-                _ => Commit::Unknown,
-            };
-        }
-    }
-    commits.iter().any(|&commit| commit != Commit::Missing).then_some(TopicCommits { topic, commits })
 }

@@ -1,81 +1,16 @@
 //! ListGroups, and then everything about the groups listed. The broker that lists a group is its coordinator.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
-use kafka_protocol::ResponseError;
-use kafka_protocol::messages::{GroupId, ListGroupsRequest};
-use kafka_protocol::protocol::StrBytes;
+use kafka_protocol::messages::ListGroupsRequest;
 
 use super::denials::CLUSTER;
-use super::old_commits::Sweeps;
+use super::listing::{GroupQuery, Listing};
 use super::pool::Job;
 use super::problem::{Partial, Problem};
-use super::shares::Backlog;
 use super::{commits, members, shares};
-use crate::config::ClusterSettings;
-use crate::kafka::{Api, Link};
-use crate::model::{BrokerId, GroupState, Name, ObservedGroup, Topology};
-
-/// Keeps one request from holding a broker's handler thread, and its answer our memory, for too long.
-pub const GROUPS_PER_REQUEST: usize = 1_000;
-
-/// What every coordinator's job is given.
-pub struct GroupQuery {
-    pub settings: Arc<ClusterSettings>,
-    pub topology: Arc<Topology>,
-    /// By `denial_key`.
-    pub denied: HashSet<Name>,
-    pub sweeps: Arc<Sweeps>,
-}
-
-/// One coordinator's groups.
-#[derive(Debug, Default)]
-pub struct Listing {
-    /// Sorted by name.
-    pub groups: Vec<ObservedGroup>,
-    /// False while the coordinator is still loading some of its groups.
-    pub complete: bool,
-    pub share_backlogs: Vec<Backlog>,
-    /// A group, and a topic that it is assigned and that no view has shown.
-    pub hidden_topic: Option<(Name, String)>,
-}
-
-impl Listing {
-    pub fn group(&mut self, name: &str) -> Option<&mut ObservedGroup> {
-        let index = self.groups.binary_search_by(|group| (*group.name).cmp(name)).ok()?;
-        Some(&mut self.groups[index])
-    }
-
-    /// Leaves out those for which `R` has been denied.
-    pub fn ids<R: Api>(&self, query: &GroupQuery, wanted: impl Fn(&ObservedGroup) -> bool) -> Vec<GroupId> {
-        let is_allowed = |name| query.denied.is_empty() || !query.denied.contains(&denial_key::<R>(name));
-        let groups = self.groups.iter().filter(|group| wanted(group) && is_allowed(&group.name));
-        groups.map(|group| GroupId(StrBytes::from_string(group.name.to_string()))).collect()
-    }
-}
-
-impl Partial<Listing> {
-    /// The group, if the part of an answer that is about it is a success.
-    pub fn answered<R: Api>(&mut self, error_code: i16, name: &str) -> Option<&mut ObservedGroup> {
-        use ResponseError::{GroupIdNotFound, NotCoordinator};
-        // Another broker has it, or it has just gone or changed its type. The poll judges that as a whole.
-        if matches!(ResponseError::try_from_code(error_code), Some(NotCoordinator | GroupIdNotFound)) {
-            return None;
-        }
-        let denied_before = self.denied.len();
-        if self.accepts(R::NAME, error_code, name) {
-            return self.value.group(name);
-        }
-        self.denied[denied_before..].fill(denial_key::<R>(name));
-        None
-    }
-}
-
-/// A group can be denied to one request and not to another.
-fn denial_key<R: Api>(group: &str) -> Name {
-    format!("{} {group}", R::NAME).into()
-}
+use crate::kafka::Link;
+use crate::model::{BrokerId, GroupState, ObservedGroup};
 
 pub fn read(link: &mut Link, (broker, query): (BrokerId, Arc<GroupQuery>)) -> Job<'_, Listing> {
     Box::pin(async move {

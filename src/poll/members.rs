@@ -4,7 +4,7 @@ use kafka_protocol::messages::{
     ConsumerGroupDescribeRequest, DescribeGroupsRequest, GroupId, ShareGroupDescribeRequest,
 };
 
-use super::groups::{GROUPS_PER_REQUEST, GroupQuery, Listing};
+use super::listing::{GROUPS_PER_REQUEST, GroupQuery, Listing};
 use super::problem::{Partial, Problem};
 use crate::kafka::{Api, Link, StreamsGroupDescribe, Tree, parse_assignment};
 use crate::model::{GroupState, Member, MemberIdentity, ObservedGroup};

@@ -2,16 +2,19 @@
 
 pub mod access;
 mod commits;
+mod committed_topics;
 mod configs;
 mod controller;
 mod denials;
 mod epochs;
 mod followers;
 mod groups;
+mod listing;
 mod log_dirs;
 mod lookups;
 mod members;
 mod metadata;
+mod offset_poller;
 pub mod offsets;
 mod old_commits;
 mod poller;
@@ -23,23 +26,15 @@ mod reassignments;
 mod shares;
 mod survey;
 mod tails;
-
-use std::sync::Arc;
+mod topic_commits;
 
 pub use controller::ControllerPoller;
 pub use denials::RETRY_AFTER_POLLS;
 pub use followers::FollowerPoller;
 pub use lookups::LookupPoller;
 pub use metadata::MetadataPoller;
-pub use poller::OffsetPoller;
+pub use offset_poller::OffsetPoller;
+pub use poller::Poller;
 pub use prober::Prober;
 pub use problem::Problem;
 pub use survey::SurveyPoller;
-
-use crate::model::{Finding, Topology};
-
-/// Is given the latest view at each of its turns, and has connections of its own.
-pub trait Poller: Send + 'static {
-    /// Absent if nothing was due.
-    fn poll(&mut self, topology: Arc<Topology>) -> impl Future<Output = Option<Finding>> + Send;
-}

@@ -6,19 +6,11 @@ use std::collections::HashMap;
 use kafka_protocol::messages::DescribeShareGroupOffsetsRequest;
 use kafka_protocol::messages::describe_share_group_offsets_request::DescribeShareGroupOffsetsRequestGroup;
 
-use super::commits::topic_commits;
-use super::groups::{GROUPS_PER_REQUEST, GroupQuery, Listing};
+use super::listing::{GROUPS_PER_REQUEST, GroupQuery, Listing, ShareBacklog};
 use super::problem::{Partial, Problem};
+use super::topic_commits::topic_commits;
 use crate::kafka::{DescribeShareGroupOffsets, Link};
 use crate::model::{Commit, Name, Observation, ObservedGroup, Offset};
-
-#[derive(Debug)]
-pub struct Backlog {
-    group: Name,
-    topic: usize,
-    partition: usize,
-    lag: i64,
-}
 
 /// By group, topic and partition: the start offset, and the position that it was last given.
 #[derive(Default)]
@@ -49,7 +41,12 @@ pub async fn fetch(link: &mut Link, query: &GroupQuery, listing: &mut Partial<Li
                 let Some(found) = topic_commits(&query.topology, topic["topic"].text(), starts) else { continue };
                 backlogs.extend(numbered().filter_map(|(number, entry)| {
                     let lag = entry["lag"].number().filter(|&lag| lag >= 0)?;
-                    Some(Backlog { group: group.name.clone(), topic: found.topic, partition: number as usize, lag })
+                    Some(ShareBacklog {
+                        group: group.name.clone(),
+                        topic: found.topic,
+                        partition: number as usize,
+                        lag,
+                    })
                 }));
                 commits.push(found);
             }
@@ -64,8 +61,8 @@ pub async fn fetch(link: &mut Link, query: &GroupQuery, listing: &mut Partial<Li
 impl Positions {
     /// After the ends have been read. They are a moment newer than the lags, so the position of a group that stands
     /// still is kept rather than worked out again, which would make it seem to move.
-    pub fn settle(&mut self, seen: &mut Observation, backlogs: Vec<Backlog>) {
-        for Backlog { group, topic, partition, lag } in backlogs {
+    pub fn settle(&mut self, seen: &mut Observation, backlogs: Vec<ShareBacklog>) {
+        for ShareBacklog { group, topic, partition, lag } in backlogs {
             let Ok(index) = seen.groups.binary_search_by(|observed| observed.name.cmp(&group)) else { continue };
             let commits = seen.groups[index].commits.as_deref_mut().unwrap_or_default();
             let commits = commits.binary_search_by_key(&topic, |commits| commits.topic).ok().map(|at| &mut commits[at]);
