@@ -4,7 +4,6 @@ use bytes::Bytes;
 use kafka_protocol::messages;
 use kafka_protocol::protocol::{Decodable, Encodable, HeaderVersion, Request, VersionRange};
 
-use super::frame::{Decoder, decode_any_version};
 use super::responses;
 use super::shape::Field;
 
@@ -25,6 +24,11 @@ pub trait Api {
     fn write(&self, bytes: &mut Vec<u8>, version: i16) -> Result<(), String>;
     /// The body has been checked against `SHAPE`.
     fn read(body: Bytes, version: i16) -> Result<Self::Answer, String>;
+}
+
+/// What `every_api` makes for each request in the table below, so that the fuzzer and the tests miss none.
+pub(super) trait PerApi {
+    fn of<R: Api<Answer: Encodable>>() -> Self;
 }
 
 macro_rules! apis {
@@ -49,11 +53,8 @@ macro_rules! apis {
             }
         })*
 
-        pub(super) const DECODERS: &[Decoder] = &[$(decode_any_version::<messages::$request>),*];
-
-        #[cfg(test)]
-        pub(super) fn every_api() -> Vec<super::tests::Codec> {
-            vec![$(super::tests::Codec::of::<messages::$request>()),*]
+        pub(super) fn every_api<T: PerApi>() -> Vec<T> {
+            vec![$(T::of::<messages::$request>()),*]
         }
     };
 }

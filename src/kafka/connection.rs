@@ -11,7 +11,7 @@ use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::dialer::Stream;
 use super::frame::{self, Outgoing};
-use super::{Api, Dialer, Error, login};
+use super::{Api, Dialer, Error};
 use crate::model::Address;
 
 /// Keeps an absurd `throttle_time_ms` from stalling the caller for days.
@@ -31,7 +31,7 @@ pub struct Connection {
 }
 
 impl Connection {
-    /// Connects, learns the broker's versions, and logs in.
+    /// Connects, and learns the broker's versions. It does not log in.
     pub async fn open(address: &Address, dialer: &Dialer, deadline: Instant) -> Result<Self, Error> {
         let (stream, network) = dialer.dial(address, deadline).await?;
         let connection = Self {
@@ -43,11 +43,7 @@ impl Connection {
             retire_at: None,
             round_trip: Duration::ZERO,
         };
-        let connection = connection.negotiate(dialer, deadline).await?;
-        let Some(login) = &dialer.login else { return Ok(connection) };
-        let result = login::log_in(connection, login, &address.host, dialer, deadline).await;
-        dialer.note_login(address, result.as_ref().err());
-        result
+        connection.negotiate(dialer, deadline).await
     }
 
     async fn negotiate(mut self, dialer: &Dialer, deadline: Instant) -> Result<Self, Error> {

@@ -8,9 +8,8 @@ use kafka_protocol::messages::{ApiKey, RequestHeader};
 use kafka_protocol::protocol::{Encodable, StrBytes};
 use tokio::io::{AsyncRead, AsyncReadExt};
 
-use super::api::DECODERS;
 use super::shape::{Flaw, Walk};
-use super::{Api, DescribeShareGroupOffsets, Error, StreamsGroupDescribe};
+use super::{Api, Error};
 
 pub const CLIENT_NAME: &str = env!("CARGO_PKG_NAME");
 const FRAME_LIMIT: u32 = 256 << 20;
@@ -84,18 +83,6 @@ pub fn decode<R: Api>(frame: Bytes, mut version: i16, sent: i32) -> Result<(R::A
     walk.fields(R::SHAPE).and_then(|()| walk.check_memory()).map_err(flawed)?;
     let throttle = Duration::from_millis(walk.throttle_ms.try_into().unwrap_or(0));
     Ok((R::read(body, version).map_err(failed)?, throttle))
-}
-
-/// Takes a frame whose correlation id is 0, and a number that picks the version.
-pub type Decoder = fn(Bytes, u8) -> Result<(), Error>;
-
-/// One for each response, for the fuzzer.
-pub fn decoders() -> Vec<Decoder> {
-    [DECODERS, &[decode_any_version::<StreamsGroupDescribe>, decode_any_version::<DescribeShareGroupOffsets>]].concat()
-}
-
-pub fn decode_any_version<R: Api>(frame: Bytes, choice: u8) -> Result<(), Error> {
-    decode::<R>(frame, R::SPOKEN.min + i16::from(choice) % (R::SPOKEN.max - R::SPOKEN.min + 1), 0).map(drop)
 }
 
 /// The request's header tells, where the response's does not: that of ApiVersions never changes.

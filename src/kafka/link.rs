@@ -8,7 +8,7 @@ use tokio::time::Instant;
 
 use super::backoff::Backoff;
 use super::connection::Connection;
-use super::{Api, Dialer, Error};
+use super::{Api, Dialer, Error, login};
 use crate::model::Address;
 
 /// Connects when first used and after each failure. While it backs off, calls fail at once with the last cause.
@@ -87,7 +87,16 @@ impl Link {
             return Ok(connection);
         }
         self.backoff.check(Instant::now())?;
-        let opened = Connection::open(&self.address, &self.dialer, deadline).await;
+        let opened = connect(&self.address, &self.dialer, deadline).await;
         opened.inspect_err(|error| self.backoff.failed(error, Instant::now()))
     }
+}
+
+/// Opens a connection, and logs in if the cluster has a login.
+async fn connect(address: &Address, dialer: &Dialer, deadline: Instant) -> Result<Connection, Error> {
+    let connection = Connection::open(address, dialer, deadline).await?;
+    let Some(login) = &dialer.login else { return Ok(connection) };
+    let result = login::log_in(connection, login, &address.host, dialer, deadline).await;
+    dialer.note_login(address, result.as_ref().err());
+    result
 }

@@ -1,4 +1,2 @@
 mod link;
 mod shapes;
-
-pub use shapes::Codec;

@@ -4,12 +4,12 @@ use bytes::{BufMut, Bytes};
 use kafka_protocol::messages::{ApiVersionsRequest, ListGroupsRequest, MetadataRequest};
 use kafka_protocol::protocol::{Encodable, VersionRange};
 
-use crate::kafka::api::every_api;
+use crate::kafka::api::{PerApi, every_api};
 use crate::kafka::shape::{Field, Flaw, Kind, Walk};
 use crate::kafka::{Api, Error, StreamsGroupDescribe, frame};
 
 /// One API with its types erased.
-pub struct Codec {
+struct Codec {
     name: &'static str,
     versions: VersionRange,
     shape: &'static [Field],
@@ -18,12 +18,14 @@ pub struct Codec {
     round_trip: fn(&[u8], i16) -> Result<Vec<u8>, Error>,
 }
 
-impl Codec {
-    pub fn of<R: Api<Answer: Encodable>>() -> Self {
+impl PerApi for Codec {
+    fn of<R: Api<Answer: Encodable>>() -> Self {
         let (name, versions, shape) = (R::NAME, R::SPOKEN, R::SHAPE);
         Self { name, versions, shape, is_flexible: frame::is_flexible::<R>, round_trip: round_trip::<R> }
     }
+}
 
+impl Codec {
     fn samples(&self) -> impl Iterator<Item = Sample> {
         (self.versions.min..=self.versions.max).map(|version| {
             let mut sample = Sample { bytes: Vec::new(), version, flexible: (self.is_flexible)(version) };
@@ -101,7 +103,7 @@ impl Sample {
 
 #[test]
 fn every_version_of_every_response_is_consumed_exactly() {
-    for api in every_api() {
+    for api in every_api::<Codec>() {
         for Sample { bytes, version, flexible } in api.samples() {
             let encoded = (api.round_trip)(&bytes, version).unwrap();
             assert_eq!(encoded, bytes, "{} v{version}", api.name);
@@ -115,7 +117,7 @@ fn every_version_of_every_response_is_consumed_exactly() {
 fn damaged_responses_never_abort_the_process() {
     let mut random = fastrand::Rng::with_seed(7);
     let huge: [&[u8]; 3] = [b"\x7f\xff\xff\xff", b"\xff\xff\xff\xff\x0f", b"\xff\xff\xff\xff\xff"];
-    for api in every_api() {
+    for api in every_api::<Codec>() {
         for Sample { bytes, version, .. } in api.samples() {
             let mut refused = 0;
             for _ in 0..150 {
