@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use futures_util::future::join_all;
 
-use super::{Failure, block_on};
+use super::failure::Failure;
+use super::runtime::block_on;
 use crate::config::{Security, Verify};
 use crate::daemon::{ClusterPlan, Plan};
 use crate::kafka::Stage;

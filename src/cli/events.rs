@@ -7,7 +7,8 @@ use clap::Args;
 use clap::builder::PossibleValuesParser;
 use tabwriter::TabWriter;
 
-use super::{Failure, print_json};
+use super::failure::Failure;
+use super::json::print_json;
 use crate::model::{Detail, printable};
 use crate::store::{self, Entry, Filter};
 

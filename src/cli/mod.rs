@@ -3,50 +3,26 @@
 mod assets;
 mod check;
 mod events;
+mod failure;
 mod flags;
+mod json;
 mod kafka_exporter;
 #[cfg(test)]
 mod reference;
+mod runtime;
 mod shell;
 mod status;
 
-use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
 
+use self::failure::Failure;
 use self::flags::{Command, Flags};
 use crate::config::{Security, Settings, Sources};
 use crate::daemon::{self, Plan};
 use crate::telemetry::logging;
-
-struct Failure {
-    code: u8,
-    /// Absent if the cause has been shown already.
-    message: Option<String>,
-}
-
-impl Failure {
-    const REPORTED: Self = Self { code: 1, message: None };
-
-    fn at_run_time(cause: impl Display) -> Self {
-        Self { code: 1, message: Some(cause.to_string()) }
-    }
-
-    /// The same code that clap gives a bad flag.
-    fn of_configuration(cause: impl Display) -> Self {
-        Self { code: 2, message: Some(cause.to_string()) }
-    }
-
-    /// A reader that has had enough, such as `head`, is no failure.
-    fn unless_printed(result: io::Result<()>) -> Result<(), Self> {
-        match result {
-            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Self::at_run_time(cause)),
-            _ => Ok(()),
-        }
-    }
-}
 
 pub fn main() -> ExitCode {
     let Err(Failure { code, message }) = parse().and_then(|(flags, sources)| run(flags, sources)) else {
@@ -102,21 +78,4 @@ fn describe(settings: &Settings) -> Result<(), Failure> {
     }
     text += &format!("metrics: {}{}\n", settings.web.listen_address, settings.web.telemetry_path);
     Failure::unless_printed(io::stdout().write_all(text.as_bytes()))
-}
-
-fn block_on<T>(work: impl Future<Output = T>) -> Result<T, Failure> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Failure::at_run_time)?;
-    let result = runtime.block_on(work);
-    // Not waited for: a name lookup can hang for long.
-    runtime.shutdown_background();
-    Ok(result)
-}
-
-/// JSON may leave the upper control characters bare, and a terminal obeys those too.
-fn print_json(value: &serde_json::Value, output: &mut impl Write) -> io::Result<()> {
-    let mut text = String::new();
-    for c in value.to_string().chars() {
-        if c.is_control() { text += &format!("\\u{:04x}", u32::from(c)) } else { text.push(c) }
-    }
-    writeln!(output, "{text}")
 }

@@ -6,7 +6,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::Failure;
+use super::failure::Failure;
 use super::flags::Flags;
 
 pub fn print_completions(shell: Shell) -> Result<(), Failure> {

@@ -10,7 +10,9 @@ use futures_util::future::join_all;
 use serde::Serialize;
 use tabwriter::TabWriter;
 
-use super::{Failure, block_on, print_json};
+use super::failure::Failure;
+use super::json::print_json;
+use super::runtime::block_on;
 use crate::daemon::{Plan, poll_once};
 use crate::model::Time;
 use crate::model::printable;

@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use tokio::sync::mpsc;
 
+use super::channels::Reports;
 use super::collectors::CollectorLog;
-use super::watch::Reports;
 use crate::analysis::Tracker;
 use crate::config::ClusterSettings;
 use crate::model::{Finding, Name, Questions, Time};

@@ -8,6 +8,7 @@ use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, MissedTickBehavior, interval, sleep, sleep_until};
 
+use super::channels::Channels;
 use super::plan::ClusterPlan;
 use crate::kafka::Dialer;
 use crate::model::{Finding, Name, Outcome, Questions, Report, Topology};
@@ -22,13 +23,6 @@ const REST_FACTOR: u32 = 20;
 
 /// Absent until the first attempt to reach the cluster has ended, and empty until one has succeeded.
 type View = Option<Arc<Topology>>;
-
-/// The loops' ends of their channels to the analyzer.
-pub struct Channels {
-    pub findings: mpsc::Sender<Finding>,
-    pub questions: mpsc::UnboundedReceiver<Questions>,
-    pub reports: watch::Receiver<Arc<Report>>,
-}
 
 pub fn spawn(
     tasks: &mut JoinSet<()>,

@@ -1,14 +1,15 @@
 //! The running process: for each cluster, poll loops feed one analyzer, whose reports the web server shows.
 
 mod analyzer;
+mod channels;
 mod clusters;
 mod collectors;
+mod error;
 mod loops;
 mod once;
 mod plan;
 mod watch;
 
-use std::io;
 use std::sync::Arc;
 
 use tokio::runtime::{Builder, Handle};
@@ -16,31 +17,18 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::mpsc;
 
 use self::clusters::Clusters;
+pub use self::error::Error;
 pub use self::once::poll_once;
 pub use self::plan::{ClusterPlan, Plan};
 use self::watch::Shared;
 use crate::config::Sources;
-use crate::model::{Address, Time};
-use crate::store::{self, Store};
+use crate::model::Time;
+use crate::store::Store;
 use crate::telemetry::Instruments;
 use crate::web;
 
 /// Up to this, each cluster adds one. The work is mostly waiting, and a thread keeps the memory of its largest answers.
 const MAX_POLL_THREADS: usize = 4;
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("cannot listen on {address}: {cause}")]
-    Listen { address: Address, cause: io::Error },
-    #[error(transparent)]
-    Store(#[from] store::Error),
-    #[error("cannot start: {0}")]
-    System(#[from] io::Error),
-    #[error("cannot set up the daemon's own metrics: {0}")]
-    Instruments(#[from] prometheus::Error),
-    #[error("stopping, because a part of the daemon has ended: {0}")]
-    Broken(String),
-}
 
 /// Runs until SIGTERM or SIGINT. A reload reads `sources` again.
 pub fn run(plan: Plan, sources: Sources) -> Result<(), Error> {

@@ -3,22 +3,21 @@
 use std::sync::Arc;
 
 use tokio::runtime::Handle;
-use tokio::sync::{mpsc, oneshot, watch};
+use tokio::sync::{mpsc, oneshot};
 use tokio::task::{JoinHandle, JoinSet};
 
 use super::analyzer::Analyzer;
-use super::loops::{self, Channels};
+use super::channels::{Channels, Reports};
+use super::loops;
 use super::plan::ClusterPlan;
 use crate::analysis::Tracker;
 use crate::config::ClusterSettings;
-use crate::model::{Name, Report};
+use crate::model::Name;
 use crate::store::Store;
 use crate::telemetry::{Attachment, Instruments};
 
 /// Findings that may wait for the analyzer before the loops slow down to its pace.
 const BACKLOG: usize = 4;
-
-pub type Reports = watch::Sender<Arc<Report>>;
 
 pub struct Shared {
     pub pollers: Handle,

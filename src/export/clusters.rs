@@ -1,8 +1,8 @@
 //! Families about a cluster as a whole, and about how well it is being watched.
 
+use super::detail::Detail;
 use super::family::Scope::Cluster;
 use super::family::{Family, Scrape, family};
-use super::partitions::Detail;
 use super::text::Text;
 use crate::model::{Outcome, Subject};
 

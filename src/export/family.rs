@@ -1,6 +1,6 @@
 //! How a metric family is declared. Its scope supplies the labels, and the reference page is generated from it.
 
-use super::partitions::Detail;
+use super::detail::Detail;
 use super::text::Text;
 use crate::config::MetricsSettings;
 use crate::model::{

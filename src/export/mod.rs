@@ -3,6 +3,7 @@
 mod brokers;
 mod clusters;
 mod control;
+mod detail;
 mod family;
 mod groups;
 mod kafka_exporter;

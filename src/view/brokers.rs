@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::delay::median;
 use super::words::Seconds;
-use super::{Standing, Status, clusters, median, reasons};
+use super::{Standing, Status, clusters, reasons};
 use crate::model::{BrokerId, BrokerReport, ClusterCondition, Name, Report, Subject};
 
 #[derive(Debug, Serialize)]

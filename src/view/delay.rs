@@ -2,8 +2,7 @@
 
 use serde::Serialize;
 
-use super::median;
-use crate::model::{BrokerId, Name, Report};
+use crate::model::{BrokerId, Histogram, Name, Report};
 
 /// Each is the median of the last ten samples, but for the lag.
 #[derive(Debug, Serialize)]
@@ -38,4 +37,8 @@ impl DelayView {
             poll_seconds: report.poll_interval.as_secs_f64(),
         })
     }
+}
+
+pub fn median(histogram: Option<&Histogram>) -> Option<f64> {
+    Some(histogram?.median()?.as_secs_f64())
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::search::contains;
 use super::words::Seconds;
-use super::{DelayView, Standing, Status, Verdict, contains, reasons};
+use super::{DelayView, Standing, Status, Verdict, reasons};
 use crate::model::{GroupReport, GroupVerdict, Labels, Name, Offset, Point, ProgressReport, Report, Time};
 
 #[derive(Debug, Serialize)]

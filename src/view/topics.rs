@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{DelayView, contains};
+use super::DelayView;
+use super::search::contains;
 use crate::model::{Name, Report};
 
 #[derive(Debug, Serialize)]

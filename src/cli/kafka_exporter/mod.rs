@@ -13,7 +13,7 @@ use clap::{CommandFactory, FromArgMatches};
 use tracing::Level;
 
 use self::flags::Given;
-use super::Failure;
+use super::failure::Failure;
 use super::flags::Flags;
 use crate::config::{KafkaExporterSettings, NameFilter, Secret, Sources};
 
