@@ -11,7 +11,7 @@ use tokio::time::{Instant, MissedTickBehavior, interval, sleep, sleep_until};
 use super::channels::Channels;
 use super::plan::ClusterPlan;
 use crate::kafka::Dialer;
-use crate::model::{Finding, Name, Outcome, Questions, Report, Topology};
+use crate::model::{Finding, Name, Questions, Report, Topology};
 use crate::poll::{
     ControllerPoller, FollowerPoller, LookupPoller, MetadataPoller, OffsetPoller, Poller, Prober, SurveyPoller,
 };
@@ -76,9 +76,9 @@ impl PollLoop {
                 Ok(_) = self.view.wait_for(is_of_another_cluster) => ticks.reset(),
             }
             let earlier = std::mem::replace(&mut used, self.latest_view());
-            let Some(fell_short) = self.poll(&mut poller, &used).await else { return };
-            if fell_short {
-                // While leaders move, what failed is soon readable again. A cluster that is simply sick is not asked twice.
+            let Some(wants_second_try) = self.poll(&mut poller, &used).await else { return };
+            if wants_second_try {
+                // Only if the topology has changed: a cluster that stays broken would just be asked twice as often.
                 sleep(self.period / 4).await;
                 let latest = self.latest_view();
                 if !Arc::ptr_eq(&latest, &earlier) && self.poll(&mut poller, &latest).await.is_none() {
@@ -92,12 +92,11 @@ impl PollLoop {
         self.view.borrow().clone().unwrap_or_default()
     }
 
-    /// Whether it was a poll of offsets that failed in part. Absent once the analyzer has gone.
+    /// Whether the poller wants a second try. Absent once the analyzer has gone.
     async fn poll(&self, poller: &mut impl Poller, topology: &Arc<Topology>) -> Option<bool> {
         let Some(finding) = poller.poll(topology.clone()).await else { return Some(false) };
-        let has_failed = |(_, outcome): &(_, Outcome)| matches!(outcome, Outcome::Failed(_));
-        let fell_short = matches!(&finding, Finding::Offsets(seen) if seen.collectors.iter().any(has_failed));
-        self.findings.send(finding).await.ok().map(|()| fell_short)
+        let wants_second_try = poller.wants_second_try(&finding);
+        self.findings.send(finding).await.ok().map(|()| wants_second_try)
     }
 }
 

@@ -49,6 +49,12 @@ impl Poller for OffsetPoller {
         seen.duration = began.elapsed();
         Some(Finding::Offsets(seen))
     }
+
+    /// While leaders move, what failed is soon readable again.
+    fn wants_second_try(&self, finding: &Finding) -> bool {
+        let has_failed = |(_, outcome): &(_, Outcome)| matches!(outcome, Outcome::Failed(_));
+        matches!(finding, Finding::Offsets(seen) if seen.collectors.iter().any(has_failed))
+    }
 }
 
 impl OffsetPoller {

@@ -8,4 +8,9 @@ use crate::model::{Finding, Topology};
 pub trait Poller: Send + 'static {
     /// Absent if nothing was due.
     fn poll(&mut self, topology: Arc<Topology>) -> impl Future<Output = Option<Finding>> + Send;
+
+    /// Whether to repeat the poll that gave this finding early, should the topology be changing.
+    fn wants_second_try(&self, _finding: &Finding) -> bool {
+        false
+    }
 }
