@@ -21,7 +21,7 @@ impl Failure {
         Self { code: 2, message: Some(cause.to_string()) }
     }
 
-    /// A reader that has had enough, such as `head`, is no failure.
+    /// A reader that closes the pipe early, such as `head`, is no failure.
     pub fn unless_printed(result: io::Result<()>) -> Result<(), Self> {
         match result {
             Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Self::at_run_time(cause)),

@@ -12,7 +12,7 @@ use super::sasl::{Mechanism, SaslKeys};
 use super::settings::Security;
 use super::tls::{TlsKeys, TlsLimits, TlsVersion};
 
-/// Settings, or their beginnings, that tune what lagwatch does in its own way. None changes who is trusted.
+/// Keys, or prefixes of keys, for tuning that does not apply to lagwatch. None changes who is trusted.
 const HARMLESS: [&str; 16] = [
     "ssl.keystore.type",
     "ssl.truststore.type",

@@ -39,7 +39,7 @@ impl Error {
     }
 }
 
-/// The reader's message, reworded where it speaks of its own workings.
+/// The YAML parser's message, reworded where it speaks of its internals.
 fn cause_of(error: &serde_saphyr::Error) -> Cow<'_, str> {
     use serde_saphyr::Error::{IOError, NullIntoString, Unexpected, UnknownAnchor};
     match error {

@@ -11,7 +11,7 @@ use super::text::{OneOrMore, deserialize_from_str};
 pub struct Pattern(Regex);
 
 impl Pattern {
-    /// One that is content with a part of a name.
+    /// One that may match anywhere in a name.
     pub fn unanchored(text: &str) -> Result<Self, String> {
         // A group's name may hold a newline, which must not take it past `.*`.
         RegexBuilder::new(text).dot_matches_new_line(true).build().map(Self).map_err(|error| {
@@ -41,7 +41,7 @@ impl FromStr for Pattern {
         if text.is_empty() {
             return Err("the regex is empty; write .* for every name, or remove it".into());
         }
-        // Alone first: `a)|(b` would be valid inside the anchors, and would escape them.
+        // Compiled without anchors first: `a)|(b` would be valid inside the anchors, and would escape them.
         Self::unanchored(text)?;
         Self::unanchored(&format!("^(?:{text})$"))
     }

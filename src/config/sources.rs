@@ -1,4 +1,4 @@
-//! Lays the flags over the file, and checks what no single value can show.
+//! Overrides the file with the flags, and checks the settings against each other.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};

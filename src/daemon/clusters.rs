@@ -3,7 +3,7 @@
 use futures_util::future::join_all;
 use tokio::sync::watch;
 
-use super::watch::{Shared, Watch};
+use super::watched::{Shared, WatchedCluster};
 use super::{Error, Plan};
 use crate::config::{Sources, StorageSettings, WebSettings};
 use crate::model::Time;
@@ -12,21 +12,21 @@ use crate::web::Shown;
 
 pub struct Clusters {
     sources: Sources,
-    /// As they were at the start. Only a restart changes them.
-    fixed: (WebSettings, StorageSettings),
+    /// Only a restart changes these.
+    at_start: (WebSettings, StorageSettings),
     shared: Shared,
-    watches: Vec<Watch>,
+    watched: Vec<WatchedCluster>,
     shown: watch::Sender<Shown>,
     reloads: Reloads,
 }
 
 impl Clusters {
     pub async fn start(plan: Plan, sources: Sources, shared: Shared) -> Result<Self, Error> {
-        let (fixed, reloads) =
+        let (at_start, reloads) =
             ((plan.settings.web.clone(), plan.settings.storage.clone()), shared.instruments.reloads()?);
         let mut clusters =
-            Self { sources, fixed, shared, watches: Vec::new(), shown: watch::Sender::default(), reloads };
-        clusters.follow(plan).await.map(|()| clusters)
+            Self { sources, at_start, shared, watched: Vec::new(), shown: watch::Sender::default(), reloads };
+        clusters.apply(plan).await.map(|()| clusters)
     }
 
     pub fn shown(&self) -> watch::Receiver<Shown> {
@@ -47,32 +47,33 @@ impl Clusters {
                 return Ok(Err(cause));
             }
         };
-        if (&plan.settings.web, &plan.settings.storage) != (&self.fixed.0, &self.fixed.1) {
+        if (&plan.settings.web, &plan.settings.storage) != (&self.at_start.0, &self.at_start.1) {
             tracing::warn!("changes to `web` and `storage` take effect only at a restart");
         }
-        self.follow(plan).await?;
+        self.apply(plan).await?;
         tracing::info!("the configuration was reloaded");
         Ok(Ok(()))
     }
 
     pub async fn stop(self) {
-        join_all(self.watches.into_iter().map(Watch::stop)).await;
+        join_all(self.watched.into_iter().map(WatchedCluster::stop)).await;
     }
 
     /// A cluster whose settings are unchanged is not touched. One that changed goes on from its stored state.
-    async fn follow(&mut self, plan: Plan) -> Result<(), Error> {
-        let is_outdated = |watch: &mut Watch| plan.clusters.iter().all(|cluster| cluster.settings != watch.settings);
-        let mut stopped = join_all(self.watches.extract_if(.., is_outdated).map(Watch::stop)).await;
+    async fn apply(&mut self, plan: Plan) -> Result<(), Error> {
+        let is_outdated =
+            |running: &mut WatchedCluster| plan.clusters.iter().all(|cluster| cluster.settings != running.settings);
+        let mut stopped = join_all(self.watched.extract_if(.., is_outdated).map(WatchedCluster::stop)).await;
         let names: Vec<_> = plan.clusters.iter().map(|cluster| cluster.settings.name.clone()).collect();
         for cluster in plan.clusters {
-            if self.watches.iter().all(|watch| watch.settings != cluster.settings) {
+            if self.watched.iter().all(|running| running.settings != cluster.settings) {
                 let earlier =
                     stopped.extract_if(.., |reports| reports.borrow().cluster == cluster.settings.name).next();
-                self.watches.push(Watch::start(cluster, names.clone(), earlier, &self.shared)?);
+                self.watched.push(WatchedCluster::start(cluster, names.clone(), earlier, &self.shared)?);
             }
         }
-        self.watches.sort_by_key(|watch| names.iter().position(|name| *name == watch.settings.name));
-        let clusters = self.watches.iter().map(|watch| watch.reports.subscribe()).collect();
+        self.watched.sort_by_key(|running| names.iter().position(|name| *name == running.settings.name));
+        let clusters = self.watched.iter().map(|running| running.reports.subscribe()).collect();
         self.shown.send_replace(Shown { clusters, metrics: plan.settings.metrics });
         self.reloads.succeeded.set(1);
         self.reloads.time.set(Time::now().unix_seconds());

@@ -22,7 +22,7 @@ use crate::telemetry::ClusterInstruments;
 const REST_FACTOR: u32 = 20;
 
 /// Absent until the first attempt to reach the cluster has ended, and empty until one has succeeded.
-type View = Option<Arc<Topology>>;
+type LatestTopology = Option<Arc<Topology>>;
 
 pub fn spawn(
     tasks: &mut JoinSet<()>,
@@ -30,9 +30,9 @@ pub fn spawn(
     ClusterPlan { settings, dialer, instruments }: ClusterPlan,
     Channels { findings, questions, reports }: Channels,
 ) {
-    let (publish_view, view) = watch::channel(None);
+    let (publish, topology) = watch::channel(None);
     let (slow, fast) = (settings.poll.interval, settings.poll.isr_interval);
-    let every = |period| PollLoop { period, view: view.clone(), findings: findings.clone() };
+    let every = |period| PollLoop { period, topology: topology.clone(), findings: findings.clone() };
     tasks.spawn_on(every(slow).run(OffsetPoller::new(settings.clone(), dialer.clone())), runtime);
     tasks.spawn_on(every(slow).run(SurveyPoller::new(settings.clone(), dialer.clone())), runtime);
     tasks.spawn_on(every(slow).run(FollowerPoller::new(&settings, dialer.clone())), runtime);
@@ -49,38 +49,38 @@ pub fn spawn(
     // No probe is on the pollers' threads, where decoding a large answer would pass for a broker's delay.
     tasks.spawn(every(fast).run(Prober::new(dialer.clone())));
     tasks.spawn_on(lookup_loop(LookupPoller::new(&settings, dialer.clone()), questions, findings.clone()), runtime);
-    tasks
-        .spawn_on(metadata_loop(MetadataPoller::new(settings, dialer), fast, publish_view, reports, findings), runtime);
+    tasks.spawn_on(metadata_loop(MetadataPoller::new(settings, dialer), fast, publish, reports, findings), runtime);
 }
 
 struct PollLoop {
     period: Duration,
-    view: watch::Receiver<View>,
+    topology: watch::Receiver<LatestTopology>,
     findings: mpsc::Sender<Finding>,
 }
 
 impl PollLoop {
     async fn run(mut self, mut poller: impl Poller) {
-        if self.view.wait_for(Option::is_some).await.is_err() {
+        if self.topology.wait_for(Option::is_some).await.is_err() {
             return;
         }
         let mut ticks = interval(self.period);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let mut used = Arc::<Topology>::default();
         loop {
-            let is_of_another_cluster =
-                |view: &View| view.as_ref().is_some_and(|view| view.cluster_id != used.cluster_id);
+            let is_of_another_cluster = |topology: &LatestTopology| {
+                topology.as_ref().is_some_and(|topology| topology.cluster_id != used.cluster_id)
+            };
             tokio::select! {
                 biased;
                 _ = ticks.tick() => {}
-                Ok(_) = self.view.wait_for(is_of_another_cluster) => ticks.reset(),
+                Ok(_) = self.topology.wait_for(is_of_another_cluster) => ticks.reset(),
             }
-            let earlier = std::mem::replace(&mut used, self.latest_view());
+            let earlier = std::mem::replace(&mut used, self.latest_topology());
             let Some(wants_second_try) = self.poll(&mut poller, &used).await else { return };
             if wants_second_try {
                 // Only if the topology has changed: a cluster that stays broken would just be asked twice as often.
                 sleep(self.period / 4).await;
-                let latest = self.latest_view();
+                let latest = self.latest_topology();
                 if !Arc::ptr_eq(&latest, &earlier) && self.poll(&mut poller, &latest).await.is_none() {
                     return;
                 }
@@ -88,8 +88,8 @@ impl PollLoop {
         }
     }
 
-    fn latest_view(&self) -> Arc<Topology> {
-        self.view.borrow().clone().unwrap_or_default()
+    fn latest_topology(&self) -> Arc<Topology> {
+        self.topology.borrow().clone().unwrap_or_default()
     }
 
     /// Whether the poller wants a second try. Absent once the analyzer has gone.
@@ -103,7 +103,7 @@ impl PollLoop {
 async fn metadata_loop(
     mut poller: MetadataPoller,
     period: Duration,
-    view: watch::Sender<View>,
+    publish: watch::Sender<LatestTopology>,
     reports: watch::Receiver<Arc<Report>>,
     findings: mpsc::Sender<Finding>,
 ) {
@@ -114,11 +114,11 @@ async fn metadata_loop(
             .collect();
         let result = poller.poll(&stale).await;
         let finding = result.clone().map_or_else(Finding::Unreachable, Finding::Topology);
-        // The analyzer must have a view before any poll that was routed by it.
+        // The analyzer must have a topology before any poll that was routed by it.
         if findings.send(finding).await.is_err() {
             return;
         }
-        view.send_modify(|view| *view = Some(result.unwrap_or_else(|_| view.take().unwrap_or_default())));
+        publish.send_modify(|latest| *latest = Some(result.unwrap_or_else(|_| latest.take().unwrap_or_default())));
         sleep_until(began + period.max(poller.usual_duration() * REST_FACTOR)).await;
     }
 }

@@ -8,7 +8,7 @@ mod error;
 mod loops;
 mod once;
 mod plan;
-mod watch;
+mod watched;
 
 use std::sync::Arc;
 
@@ -20,7 +20,7 @@ use self::clusters::Clusters;
 pub use self::error::Error;
 pub use self::once::poll_once;
 pub use self::plan::{ClusterPlan, Plan};
-use self::watch::Shared;
+use self::watched::Shared;
 use crate::config::Sources;
 use crate::model::Time;
 use crate::store::Store;

@@ -1,4 +1,4 @@
-//! A configuration whose credentials have been read. Making one changes nothing, so a bad one costs nothing.
+//! A configuration whose credentials have been read. Loading it has no effects, so a reload can refuse a bad one.
 
 use std::sync::Arc;
 

@@ -7,7 +7,7 @@ use crate::model::{Histogram, Labels};
 
 const FLUSH_AT: usize = 64 * 1024;
 
-/// Labels nest: those that many series share are escaped once.
+/// Labels are added in nested scopes, so those that many series share are escaped once.
 pub struct Text<'a> {
     output: &'a mut dyn Write,
     buffer: Vec<u8>,

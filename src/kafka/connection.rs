@@ -141,7 +141,7 @@ impl Connection {
     }
 }
 
-/// A broker refuses one that does not name its client, in the versions that can.
+/// The ApiVersions request. From version 3, a broker refuses one that does not name its client.
 pub fn greeting(version: i16) -> ApiVersionsRequest {
     if version < 3 {
         return ApiVersionsRequest::default();

@@ -23,7 +23,7 @@ pub(super) const TLS_HANDSHAKE: &str = "the TLS handshake";
 pub trait Stream: AsyncRead + AsyncWrite + Send + Sync + Unpin {}
 impl<S: AsyncRead + AsyncWrite + Send + Sync + Unpin> Stream for S {}
 
-/// Opens a stream to an address. The deadline is there to be shared out; the caller enforces it.
+/// Opens a stream to an address. The caller enforces the deadline, which is passed only to be split among IPs.
 type Transport = dyn Fn(Address, Instant) -> BoxFuture<'static, Result<Box<dyn Stream>, Error>> + Send + Sync;
 
 pub struct Dialer {

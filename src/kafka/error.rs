@@ -29,7 +29,7 @@ pub enum Error {
     TlsListener,
     #[error(transparent)]
     Tls(HandshakeError),
-    /// Ours could not be had, or the broker's part of the exchange was wrong.
+    /// Our credentials could not be obtained, or the broker's part of the exchange was wrong.
     #[error("{0}")]
     Credentials(String),
     #[error("the listener does not take {mechanism}, only {}", .offered.join(", "))]

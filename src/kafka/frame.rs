@@ -85,7 +85,7 @@ pub fn decode<R: Api>(frame: Bytes, mut version: i16, sent: i32) -> Result<(R::A
     Ok((R::read(body, version).map_err(failed)?, throttle))
 }
 
-/// The request's header tells, where the response's does not: that of ApiVersions never changes.
+/// Judged by the request's header, since the response header of ApiVersions is the same in every version.
 pub fn is_flexible<R: Api>(version: i16) -> bool {
     R::header_versions(version).0 >= 2
 }

@@ -7,7 +7,8 @@ use bytes::{Buf, TryGetError};
 
 /// What one decoded response may occupy besides its frame. Metadata for 2 million partitions takes about half.
 const MEMORY_LIMIT: usize = 768 << 20;
-const WORTH_A_TRIAL: usize = 32 << 20;
+/// Above this, `check_memory` tries the allocation first.
+const TRIAL_THRESHOLD: usize = 32 << 20;
 /// An unknown tag is kept in a B-tree, and may take a node of its own.
 const UNKNOWN_TAG_FOOTPRINT: usize = 416;
 const ALLOCATION_OVERHEAD: usize = 24;
@@ -127,8 +128,8 @@ impl<'a> Walk<'a> {
     /// Asks for the memory that decoding will take, since a refusal in the decoders would abort the process.
     pub fn check_memory(&self) -> Result<(), Flaw> {
         let (needed, mut trial) = (MEMORY_LIMIT - self.memory_left, Vec::<u8>::new());
-        let is_refused = needed > WORTH_A_TRIAL && trial.try_reserve_exact(needed).is_err();
-        // An allocation that is never used may be left out.
+        let is_refused = needed > TRIAL_THRESHOLD && trial.try_reserve_exact(needed).is_err();
+        // Or the compiler would remove the unused allocation.
         std::hint::black_box(trial);
         if is_refused { Err(Flaw::OutOfMemory { mebibytes: needed >> 20 }) } else { Ok(()) }
     }

@@ -19,7 +19,7 @@ pub enum Tree {
 impl Tree {
     /// For flexible versions. Tagged fields are left out.
     pub(super) fn read(body: &[u8], shape: &'static [Field], version: i16) -> Result<Self, Flaw> {
-        grow(&mut Walk::new(body, version, true), &Kind::Struct(shape), version)
+        read_value(&mut Walk::new(body, version, true), &Kind::Struct(shape), version)
     }
 
     pub fn number(&self) -> Option<i64> {
@@ -48,9 +48,9 @@ impl Index<&str> for Tree {
     }
 }
 
-fn grow(walk: &mut Walk<'_>, kind: &Kind, version: i16) -> Result<Tree, Flaw> {
+fn read_value(walk: &mut Walk<'_>, kind: &Kind, version: i16) -> Result<Tree, Flaw> {
     let list = |walk: &mut Walk<'_>, element: &Kind| {
-        (0..walk.length(kind)?).map(|_| grow(walk, element, version)).collect::<Result<_, _>>().map(Tree::List)
+        (0..walk.length(kind)?).map(|_| read_value(walk, element, version)).collect::<Result<_, _>>().map(Tree::List)
     };
     match *kind {
         Kind::Fixed(size @ 1..=8) => Ok(Tree::Number(walk.take(size)?.get_int(size))),
@@ -64,8 +64,9 @@ fn grow(walk: &mut Walk<'_>, kind: &Kind, version: i16) -> Result<Tree, Flaw> {
         Kind::Nullable(_) if !walk.is_present()? => Ok(Tree::Absent),
         Kind::Struct(fields) | Kind::Nullable(fields) => {
             let present = fields.iter().filter(|field| field.tag.is_none() && field.is_in(version));
-            let values =
-                present.map(|field| Ok((field.name, grow(walk, &field.kind, version)?))).collect::<Result<_, _>>()?;
+            let values = present
+                .map(|field| Ok((field.name, read_value(walk, &field.kind, version)?)))
+                .collect::<Result<_, _>>()?;
             walk.tags(fields).map(|()| Tree::Fields(values))
         }
     }

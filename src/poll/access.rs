@@ -1,4 +1,4 @@
-//! One look at whether each broker can be reached, and at what the cluster lets lagwatch see.
+//! For `lagwatch check`: whether each broker can be reached, and what the cluster lets lagwatch see.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -69,7 +69,7 @@ pub async fn visibility(settings: Arc<ClusterSettings>, dialer: Arc<Dialer>, top
             _ => {}
         }
     }
-    // These two are asked only when there is a reason, so their chances are judged without asking.
+    // These two are asked only when there is a reason, so versions and rights show whether they would work.
     if let Some(source) = &topology.source {
         let link = &mut Link::new(source.clone(), dialer.clone());
         let epochs = version::<OffsetForLeaderEpochRequest>(link).await.map(drop);

@@ -37,7 +37,7 @@ impl CommittedTopics {
         let mut groups = self.lock();
         let (committed, polls) = groups.entry(group.name.clone()).or_default();
         *committed = names.collect();
-        // One with none may have been listed just before its first commit, or before the view had its topic.
+        // One with none may have been listed just before its first commit, or before the topology had its topic.
         *polls = if committed.is_empty() && !group.is_joined { 0 } else { polls.wrapping_add(1) };
     }
 

@@ -10,7 +10,7 @@ use crate::config::ClusterSettings;
 use crate::kafka::Dialer;
 use crate::model::{Broker, BrokerId, Collector, Finding, Outcome, QuorumAnswer, Reading, Readings, Topology};
 
-/// Twice within the default `hold_critical`, so that an answer can refute a controller that only seems silent.
+/// Twice within the default `hold_critical`, so that one missed answer does not raise a condition.
 const POLLS_PER_ROUND: u32 = 3;
 
 pub struct ControllerPoller {
@@ -40,19 +40,19 @@ impl ControllerPoller {
     }
 
     async fn read_quorum(&mut self, broker: BrokerId, readings: &mut Readings) -> QuorumAnswer {
-        let share = self.denied_quorum.allows(CLUSTER).then_some((broker, ()));
-        let mut answers = self.pool.ask(share, quorum::read).await;
+        let work = self.denied_quorum.allows(CLUSTER).then_some((broker, ()));
+        let mut answers = self.pool.ask(work, quorum::read).await;
         let answer = answers.values.pop().map(|(_, answer)| answer).unwrap_or_default();
         readings.readings.push(Reading::Quorum(answer.clone()));
-        readings.collectors.push((Collector::Quorum, self.denied_quorum.settle(&mut answers)));
+        readings.collectors.push((Collector::Quorum, self.denied_quorum.record(&mut answers)));
         answer
     }
 
     async fn read_reassignments(&mut self, broker: BrokerId, readings: &mut Readings) {
-        let share = self.denied_reassignments.allows(CLUSTER).then(|| (broker, readings.topology.clone()));
-        let mut answers = self.pool.ask(share, reassignments::read).await;
+        let work = self.denied_reassignments.allows(CLUSTER).then(|| (broker, readings.topology.clone()));
+        let mut answers = self.pool.ask(work, reassignments::read).await;
         readings.readings.extend(answers.values.pop().map(|(_, moves)| Reading::Reassignments(moves)));
-        readings.collectors.push((Collector::Reassignments, self.denied_reassignments.settle(&mut answers)));
+        readings.collectors.push((Collector::Reassignments, self.denied_reassignments.record(&mut answers)));
     }
 }
 
@@ -64,8 +64,8 @@ impl Poller for ControllerPoller {
         }
         self.polls_to_wait = POLLS_PER_ROUND;
         self.brokers.clone_from(&topology.brokers);
-        self.pool.follow(&topology);
-        let broker = self.pool.anyone()?;
+        self.pool.update_brokers(&topology);
+        let broker = self.pool.any_broker()?;
         let mut readings = Readings { topology, readings: Vec::new(), collectors: Vec::new() };
         self.read_fenced(broker, &mut readings).await;
         match self.read_quorum(broker, &mut readings).await {

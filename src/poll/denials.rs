@@ -11,7 +11,7 @@ use crate::model::{Collector, Name, Outcome};
 
 /// Ten minutes by default.
 pub const RETRY_AFTER_POLLS: u32 = 60;
-/// Stands for the cluster where the others are topics or groups.
+/// The name under which a denial on the cluster itself is kept, beside those of topics and groups.
 pub const CLUSTER: &str = "";
 
 pub struct Denials {
@@ -37,7 +37,7 @@ impl Denials {
     }
 
     /// Notes the new refusals. The outcome is a denial for as long as any is remembered.
-    pub fn settle<T>(&mut self, answers: &mut Answers<T>) -> Outcome {
+    pub fn record<T>(&mut self, answers: &mut Answers<T>) -> Outcome {
         if self.is_skipped {
             return Outcome::Unsupported("it is listed under `skip`".into());
         }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::Poller;
-use super::offsets::{self, LATEST, Query, Share};
+use super::offsets::{self, BrokerQueries, LATEST, Query};
 use super::pool::BrokerPool;
 use crate::config::ClusterSettings;
 use crate::kafka::Dialer;
@@ -22,21 +22,21 @@ impl FollowerPoller {
 
 impl Poller for FollowerPoller {
     async fn poll(&mut self, topology: Arc<Topology>) -> Option<Finding> {
-        self.pool.follow(&topology);
-        let (mut troubled, mut shares) = (Vec::new(), BTreeMap::<BrokerId, Share>::new());
-        for query in offsets::everywhere(&topology, |_| LATEST) {
+        self.pool.update_brokers(&topology);
+        let (mut troubled, mut work) = (Vec::new(), BTreeMap::<BrokerId, BrokerQueries>::new());
+        for query in offsets::for_every_partition(&topology, |_| LATEST) {
             let partition = &topology.topics[query.topic].partitions[query.partition];
             let is_live = |&broker: &BrokerId| partition.leader.is_some() && topology.broker(broker).is_some();
             for follower in partition.outsiders().filter(is_live) {
-                shares.entry(follower).or_insert_with(|| (topology.clone(), Vec::new())).1.push(query);
+                work.entry(follower).or_insert_with(|| (topology.clone(), Vec::new())).1.push(query);
             }
             troubled.extend(partition.outsiders().find(is_live).map(|_| query));
         }
-        let asked: BTreeMap<_, _> = shares.iter().map(|(&broker, (_, queries))| (broker, queries.len())).collect();
+        let asked: BTreeMap<_, _> = work.iter().map(|(&broker, (_, queries))| (broker, queries.len())).collect();
 
         // The leaders first, so that what a follower lacks was truly written before it was asked.
         let mut leaders = offsets::list(&mut self.pool, &topology, troubled.into_iter(), offsets::of_replicas).await;
-        let followers = self.pool.ask(shares, offsets::of_replicas).await;
+        let followers = self.pool.ask(work, offsets::of_replicas).await;
         leaders.outcome.merge(followers.outcome);
 
         let place = |query: Query| (query.topic, query.partition);

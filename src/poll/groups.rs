@@ -35,7 +35,7 @@ async fn list(link: &mut Link, broker: BrokerId, query: &GroupQuery) -> Result<P
     let groups = &mut listing.value.groups;
     for listed in response.groups.iter().filter(|listed| query.settings.groups.admits(&listed.group_id)) {
         let state = GroupState::parse(&listed.group_state);
-        // A version of the request that gives no type still gives the protocol of the two newest kinds away.
+        // Older versions give no type, but the protocol still identifies share and streams groups.
         let group_type = match (listed.group_type.as_str(), listed.protocol_type.as_str()) {
             ("", protocol @ (ObservedGroup::SHARE | ObservedGroup::STREAMS)) => protocol.to_owned(),
             ("", _) => ObservedGroup::CLASSIC.to_owned(),

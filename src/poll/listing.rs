@@ -32,7 +32,7 @@ pub struct Listing {
     /// False while the coordinator is still loading some of its groups.
     pub complete: bool,
     pub share_backlogs: Vec<ShareBacklog>,
-    /// A group, and a topic that it is assigned and that no view has shown.
+    /// A group, and a topic that it is assigned and that the topology lacks.
     pub hidden_topic: Option<(Name, String)>,
 }
 

@@ -13,8 +13,9 @@ use crate::model::{Answers, Collector, Questions};
 
 /// At most 1,000 lookups a second on a broker, and at most a fifth of one handler thread.
 const PAUSE_PER_LOOKUP: Duration = Duration::from_millis(1);
-/// A tail also sends its bytes.
+/// Reading a log's tail transfers records, so it counts as this many lookups.
 const LOOKUPS_PER_TAIL: usize = 3;
+/// The pause after a round, as a multiple of the time that it took.
 const REST_FACTOR: u32 = 4;
 
 pub struct LookupPoller {
@@ -36,7 +37,7 @@ impl LookupPoller {
     /// Also says how long to rest before the next round.
     pub async fn answer(&mut self, questions: Questions) -> (Answers, Duration) {
         let began = tokio::time::Instant::now();
-        self.pool.follow(&questions.topology);
+        self.pool.update_brokers(&questions.topology);
         let mut answers = Answers { topology: questions.topology.clone(), ..Answers::default() };
         self.read_epochs(&questions, &mut answers).await;
         let busiest = self.read_tails(&questions, &mut answers).await * LOOKUPS_PER_TAIL
@@ -48,9 +49,9 @@ impl LookupPoller {
     /// The brokers answer these from memory, so they are outside the budget.
     async fn read_epochs(&mut self, questions: &Questions, answers: &mut Answers) {
         let asked = questions.epochs.iter().cloned();
-        let shares = offsets::by_leader(&questions.topology, asked, |asked| (asked.topic, asked.partition));
-        if !shares.is_empty() {
-            let read = self.pool.ask(shares, epochs::read).await;
+        let work = offsets::by_leader(&questions.topology, asked, |asked| (asked.topic, asked.partition));
+        if !work.is_empty() {
+            let read = self.pool.ask(work, epochs::read).await;
             answers.collectors.push((Collector::LeaderEpochs, read.outcome));
             answers.epochs = read.values.into_iter().flat_map(|(_, ends)| ends).collect();
         }
@@ -82,12 +83,12 @@ impl LookupPoller {
         let topology = &questions.topology;
         let allowed =
             questions.tails.iter().filter(|asked| self.denied_reads.allows(&topology.topics[asked.topic].name));
-        let shares = offsets::by_leader(topology, allowed.cloned(), |asked| (asked.topic, asked.partition));
-        if shares.is_empty() {
+        let work = offsets::by_leader(topology, allowed.cloned(), |asked| (asked.topic, asked.partition));
+        if work.is_empty() {
             return 0;
         }
-        let mut read = self.pool.ask(shares, tails::read).await;
-        answers.collectors.push((Collector::Markers, self.denied_reads.settle(&mut read)));
+        let mut read = self.pool.ask(work, tails::read).await;
+        answers.collectors.push((Collector::Markers, self.denied_reads.record(&mut read)));
         let busiest = read.values.iter().map(|(_, tails)| tails.len()).max().unwrap_or(0);
         answers.tails = read.values.into_iter().flat_map(|(_, tails)| tails).collect();
         busiest

@@ -1,4 +1,4 @@
-//! The four describes: who is in a group, and which partitions each member holds.
+//! The describe request of each type of group: who is in a group, and which partitions each member holds.
 
 use kafka_protocol::messages::{
     ConsumerGroupDescribeRequest, DescribeGroupsRequest, GroupId, ShareGroupDescribeRequest,
@@ -65,10 +65,10 @@ pub async fn describe(link: &mut Link, query: &GroupQuery, listing: &mut Partial
         describe_kip_848(link, &ids, query, listing).await?;
     }
     // A classic describe calls a live KIP-848 group dead. It may have just changed, or the listing gave no types.
-    let mut maybe_modern = listing.value.ids::<ConsumerGroupDescribeRequest>(query, |_| !called_dead.is_empty());
+    let mut maybe_kip_848 = listing.value.ids::<ConsumerGroupDescribeRequest>(query, |_| !called_dead.is_empty());
     called_dead.sort_unstable();
-    maybe_modern.retain(|id| called_dead.binary_search(id).is_ok());
-    for ids in maybe_modern.chunks(GROUPS_PER_REQUEST) {
+    maybe_kip_848.retain(|id| called_dead.binary_search(id).is_ok());
+    for ids in maybe_kip_848.chunks(GROUPS_PER_REQUEST) {
         let earlier = listing.problem.clone();
         let _ = describe_kip_848(link, ids, query, listing).await;
         listing.problem = earlier;

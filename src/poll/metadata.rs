@@ -39,7 +39,7 @@ impl MetadataPoller {
         Self { settings, dialer, source: None, durations: Default::default(), last: Arc::default(), digest: None }
     }
 
-    /// Fails, with the first cause, only when no address gave a view. Those that are `stale` are asked last.
+    /// Fails, with the first cause, only when no address gave a topology. Those that are `stale` are asked last.
     pub async fn poll(&mut self, stale: &[Address]) -> Result<Arc<Topology>, String> {
         let mut waiting = self.candidates(stale).into_iter();
         let mut asked = FuturesUnordered::new();
@@ -63,7 +63,7 @@ impl MetadataPoller {
         }
     }
 
-    /// What an answer costs when nothing is wrong. A broker that is slow for a moment must not slow the views.
+    /// What an answer costs when nothing is wrong. A broker that is slow for a moment must not slow the polling.
     pub fn usual_duration(&self) -> Duration {
         self.durations.into_iter().min().unwrap_or_default()
     }
@@ -85,8 +85,8 @@ impl MetadataPoller {
     }
 
     fn accept(&mut self, result: Result<Answer, Problem>, address: &Address) -> Result<(), String> {
-        let is_seed = self.settings.bootstrap.contains(address);
-        let explain = |problem: Problem| problem.explain(address, &self.dialer, !is_seed);
+        let is_bootstrap = self.settings.bootstrap.contains(address);
+        let explain = |problem: Problem| problem.explain(address, &self.dialer, !is_bootstrap);
         let answer = result.map_err(explain)?;
         let digest = Some(answer.digest());
         if self.digest == digest && self.last.source.as_ref() == Some(address) {
@@ -99,7 +99,7 @@ impl MetadataPoller {
         }
         // Only the user's own addresses may lead to another cluster: a broker's old address can go to anyone.
         let known_id = self.last.cluster_id.as_deref();
-        if known_id.is_some() && response.cluster_id.as_deref() != known_id && !is_seed {
+        if known_id.is_some() && response.cluster_id.as_deref() != known_id && !is_bootstrap {
             return Err(format!("{address}: it now belongs to another cluster"));
         }
         self.digest = digest;

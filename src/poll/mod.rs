@@ -1,4 +1,4 @@
-//! The questions put to a cluster, one per file. Each is batched by broker, and a broker that fails costs only its share.
+//! The questions put to a cluster, one per file. Each is batched by broker, and a broker that fails costs only its part.
 
 pub mod access;
 mod commits;

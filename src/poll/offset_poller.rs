@@ -30,7 +30,7 @@ pub struct OffsetPoller {
 impl Poller for OffsetPoller {
     async fn poll(&mut self, topology: Arc<Topology>) -> Option<Finding> {
         let began = Instant::now();
-        self.pool.follow(&topology);
+        self.pool.update_brokers(&topology);
         let mut seen = Observation { logs: offsets::table(&topology), topology, ..Observation::default() };
 
         let mut logs_outcome =
@@ -40,7 +40,7 @@ impl Poller for OffsetPoller {
             .merge(self.read_logs(&mut seen, offsets::LATEST, |log, end| LogOffsets::new(log.start(), end)).await);
 
         seen.collectors.push((Collector::Offsets, logs_outcome.required()));
-        self.share_positions.settle(&mut seen, backlogs);
+        self.share_positions.fill_in(&mut seen, backlogs);
         if !seen.listed_by.is_empty() && seen.listed_by.len() == seen.topology.brokers.len() {
             let exists = |name: &Name| seen.groups.binary_search_by(|group| group.name.cmp(name)).is_ok();
             self.committed_topics.keep(exists);
@@ -69,13 +69,13 @@ impl OffsetPoller {
         &mut self,
         seen: &mut Observation,
         timestamp: i64,
-        enter: fn(LogOffsets, Option<Offset>) -> LogOffsets,
+        update: fn(LogOffsets, Option<Offset>) -> LogOffsets,
     ) -> Outcome {
-        let queries = offsets::everywhere(&seen.topology, move |_| timestamp);
+        let queries = offsets::for_every_partition(&seen.topology, move |_| timestamp);
         let answers = offsets::list(&mut self.pool, &seen.topology, queries, offsets::as_consumer).await;
         for listed in answers.values.into_iter().flat_map(|(_, listed)| listed) {
             let log = &mut seen.logs[listed.query.topic][listed.query.partition];
-            *log = enter(*log, listed.offset);
+            *log = update(*log, listed.offset);
         }
         answers.outcome
     }
@@ -86,9 +86,9 @@ impl OffsetPoller {
         let (settings, denied, committed_topics) =
             (self.settings.clone(), self.denied.current(), self.committed_topics.clone());
         let query = Arc::new(GroupQuery { settings, topology: topology.clone(), denied, committed_topics });
-        let shares: Vec<_> = topology.brokers.iter().map(|broker| (broker.id, (broker.id, query.clone()))).collect();
-        let mut answers = self.pool.ask(shares, groups::read).await;
-        let (mut outcome, mut backlogs, mut hidden) = (self.denied.settle(&mut answers), Vec::new(), None);
+        let work: Vec<_> = topology.brokers.iter().map(|broker| (broker.id, (broker.id, query.clone()))).collect();
+        let mut answers = self.pool.ask(work, groups::read).await;
+        let (mut outcome, mut backlogs, mut hidden) = (self.denied.record(&mut answers), Vec::new(), None);
         let is_silent = |id: &BrokerId| answers.values.iter().all(|(broker, _)| broker != id);
         seen.unanswering = topology.brokers.iter().map(|broker| broker.id).filter(is_silent).collect();
         for (broker, listing) in answers.values {
@@ -113,7 +113,7 @@ impl OffsetPoller {
             outcome = Outcome::Failed(format!("no broker answers for the group {}", group.name));
         }
 
-        // A topic without Describe is left out of every answer in silence, and only a group can give it away.
+        // A topic without Describe is left out of every answer in silence, and only a group's assignment reveals it.
         let topics = match hidden {
             Some((group, topic)) => Outcome::Denied(format!(
                 "the group {group} is assigned the topic {topic}, which is hidden: it needs the ACL Describe on that topic, \

@@ -19,10 +19,12 @@ pub const EARLIEST_LOCAL: i64 = -4;
 pub const PARTITIONS_PER_REQUEST: usize = 20_000;
 /// The crate's default of 0 would silently give the leader's own end instead of the high watermark.
 const CONSUMER: BrokerId = -1;
+/// Kafka's debugging replica id, to which followers answer too.
 const DEBUGGER: BrokerId = -2;
 pub const READ_COMMITTED: i8 = 1;
 
-pub type Share = (Arc<Topology>, Vec<Query>);
+/// What one broker is asked, with the topology that the indices refer to.
+pub type BrokerQueries = (Arc<Topology>, Vec<Query>);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Query {
@@ -40,13 +42,13 @@ pub struct Listed {
     pub timestamp: Time,
 }
 
-/// A blank for each partition, by topic.
+/// A default value for each partition, by topic.
 pub fn table<T: Clone + Default>(topology: &Topology) -> Vec<Vec<T>> {
     topology.topics.iter().map(|topic| vec![T::default(); topic.partitions.len()]).collect()
 }
 
 /// A query for every partition, in order. `timestamp` is given the topic's index.
-pub fn everywhere(topology: &Topology, timestamp: impl Fn(usize) -> i64) -> impl Iterator<Item = Query> {
+pub fn for_every_partition(topology: &Topology, timestamp: impl Fn(usize) -> i64) -> impl Iterator<Item = Query> {
     topology.topics.iter().enumerate().flat_map(move |(topic, listed)| {
         let timestamp = timestamp(topic);
         (0..listed.partitions.len()).map(move |partition| Query { topic, partition, timestamp })
@@ -58,48 +60,48 @@ pub async fn list(
     pool: &mut BrokerPool,
     topology: &Arc<Topology>,
     queries: impl Iterator<Item = Query>,
-    job: fn(&mut Link, Share) -> Job<'_, Vec<Listed>>,
+    job: fn(&mut Link, BrokerQueries) -> Job<'_, Vec<Listed>>,
 ) -> Answers<Vec<Listed>> {
     pool.ask(by_leader(topology, queries, |query| (query.topic, query.partition)), job).await
 }
 
-/// Shares out work on partitions, in order. One without a leader is left out.
+/// Groups work on partitions by their leader, in order. One without a leader is left out.
 pub fn by_leader<T>(
     topology: &Arc<Topology>,
     work: impl Iterator<Item = T>,
     place: impl Fn(&T) -> (usize, usize),
 ) -> BTreeMap<BrokerId, (Arc<Topology>, Vec<T>)> {
-    let mut shares = BTreeMap::new();
+    let mut by_broker = BTreeMap::new();
     for item in work {
         let (topic, partition) = place(&item);
         if let Some(leader) = topology.topics[topic].partitions[partition].leader {
-            shares.entry(leader).or_insert_with(|| (topology.clone(), Vec::new())).1.push(item);
+            by_broker.entry(leader).or_insert_with(|| (topology.clone(), Vec::new())).1.push(item);
         }
     }
-    shares
+    by_broker
 }
 
 /// The latest offset is the high watermark.
-pub fn as_consumer(link: &mut Link, share: Share) -> Job<'_, Vec<Listed>> {
-    Box::pin(list_on_broker(link, share, CONSUMER, 0))
+pub fn as_consumer(link: &mut Link, queries: BrokerQueries) -> Job<'_, Vec<Listed>> {
+    Box::pin(list_on_broker(link, queries, CONSUMER, 0))
 }
 
 /// The latest offset is the last stable one.
-pub fn as_committed_reader(link: &mut Link, share: Share) -> Job<'_, Vec<Listed>> {
+pub fn as_committed_reader(link: &mut Link, queries: BrokerQueries) -> Job<'_, Vec<Listed>> {
     Box::pin(async {
         link.require::<ListOffsetsRequest>(2).await?;
-        list_on_broker(link, share, CONSUMER, READ_COMMITTED).await
+        list_on_broker(link, queries, CONSUMER, READ_COMMITTED).await
     })
 }
 
 /// Any replica answers, and the latest offset is the end of its own log.
-pub fn of_replicas(link: &mut Link, share: Share) -> Job<'_, Vec<Listed>> {
-    Box::pin(list_on_broker(link, share, DEBUGGER, 0))
+pub fn of_replicas(link: &mut Link, queries: BrokerQueries) -> Job<'_, Vec<Listed>> {
+    Box::pin(list_on_broker(link, queries, DEBUGGER, 0))
 }
 
 async fn list_on_broker(
     link: &mut Link,
-    (topology, queries): Share,
+    (topology, queries): BrokerQueries,
     replica: BrokerId,
     isolation: i8,
 ) -> Result<Partial<Vec<Listed>>, Problem> {

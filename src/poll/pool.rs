@@ -1,4 +1,4 @@
-//! One connection to each broker, asked in parallel, with stragglers left behind.
+//! One connection to each broker, asked in parallel, without waiting for one that trails the rest.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -16,20 +16,22 @@ use crate::model::{Address, BrokerId, Name, Outcome, Topology};
 
 const RETRY_PAUSE: Duration = Duration::from_millis(250);
 
+/// What one broker is asked, on its link.
 pub type Job<'a, T> = BoxFuture<'a, Result<Partial<T>, Problem>>;
 
 pub struct BrokerPool {
     dialer: Arc<Dialer>,
-    /// How long the others are awaited after each answer.
+    /// How long to wait for the remaining brokers after each answer.
     patience: Duration,
-    pooled: BTreeMap<BrokerId, PooledBroker>,
+    by_id: BTreeMap<BrokerId, PooledBroker>,
+    /// The position in `by_id` of the broker that `any_broker` gives.
     preferred: usize,
 }
 
 struct PooledBroker {
     address: Address,
-    /// Stays locked for as long as the broker is left behind.
-    link: Arc<Mutex<TimedLink>>,
+    /// Stays locked from a missed answer until the broker responds again, so that polls skip it meanwhile.
+    timed_link: Arc<Mutex<TimedLink>>,
     /// Dropping the entry ends its tasks.
     tasks: JoinSet<()>,
 }
@@ -48,31 +50,30 @@ pub struct Answers<T> {
 
 impl BrokerPool {
     pub fn new(dialer: Arc<Dialer>, patience: Duration) -> Self {
-        Self { dialer, patience, pooled: BTreeMap::new(), preferred: 0 }
+        Self { dialer, patience, by_id: BTreeMap::new(), preferred: 0 }
     }
 
     /// Keeps the connections of the brokers that are still at the same address.
-    pub fn follow(&mut self, topology: &Topology) {
+    pub fn update_brokers(&mut self, topology: &Topology) {
         let brokers = &topology.brokers;
-        if self.pooled.is_empty() {
-            // The one that gave the view is known to answer.
+        if self.by_id.is_empty() {
+            // The one that gave the topology is known to answer.
             self.preferred =
                 brokers.iter().position(|broker| Some(&broker.address) == topology.source.as_ref()).unwrap_or(0);
         }
-        self.pooled
-            .retain(|&id, entry| brokers.iter().any(|broker| broker.id == id && broker.address == entry.address));
+        self.by_id.retain(|&id, entry| brokers.iter().any(|broker| broker.id == id && broker.address == entry.address));
         for broker in brokers {
-            self.pooled.entry(broker.id).or_insert_with(|| {
+            self.by_id.entry(broker.id).or_insert_with(|| {
                 let link = Link::new(broker.address.clone(), self.dialer.clone());
-                let link = Arc::new(Mutex::new(TimedLink { link, slowest: Duration::ZERO }));
-                PooledBroker { address: broker.address.clone(), link, tasks: JoinSet::new() }
+                let timed_link = Arc::new(Mutex::new(TimedLink { link, slowest: Duration::ZERO }));
+                PooledBroker { address: broker.address.clone(), timed_link, tasks: JoinSet::new() }
             });
         }
     }
 
     /// The broker to ask what any broker can answer.
-    pub fn anyone(&self) -> Option<BrokerId> {
-        self.pooled.keys().nth(self.preferred.checked_rem(self.pooled.len())?).copied()
+    pub fn any_broker(&self) -> Option<BrokerId> {
+        self.by_id.keys().nth(self.preferred.checked_rem(self.by_id.len())?).copied()
     }
 
     /// For when that broker has failed.
@@ -80,10 +81,10 @@ impl BrokerPool {
         self.preferred += 1;
     }
 
-    /// Runs `job` on each broker with that broker's share of the work.
+    /// Runs `job` on each broker with that broker's part of the work.
     pub async fn ask<S, T>(
         &mut self,
-        shares: impl IntoIterator<Item = (BrokerId, S)>,
+        work: impl IntoIterator<Item = (BrokerId, S)>,
         job: fn(&mut Link, S) -> Job<'_, T>,
     ) -> Answers<T>
     where
@@ -94,30 +95,30 @@ impl BrokerPool {
         let (sender, mut receiver) = mpsc::unbounded_channel();
         let mut awaited = Vec::new();
         let mut patience = self.patience;
-        for (broker, share) in shares {
-            let Some(entry) = self.pooled.get_mut(&broker) else {
+        for (broker, part) in work {
+            let Some(entry) = self.by_id.get_mut(&broker) else {
                 answers.outcome.merge(Outcome::Failed(format!("broker {broker} is not in the cluster")));
                 continue;
             };
-            let Ok(mut link) = entry.link.clone().try_lock_owned() else {
+            let Ok(mut timed) = entry.timed_link.clone().try_lock_owned() else {
                 self.record(&mut answers, broker, Err(Problem::Late));
                 continue;
             };
-            patience = patience.max(link.slowest * 2);
+            patience = patience.max(timed.slowest * 2);
             awaited.push(broker);
             while entry.tasks.try_join_next().is_some() {}
             let sender = sender.clone();
             entry.tasks.spawn(async move {
                 let began = Instant::now();
-                let result = job(&mut link.link, share).await;
+                let result = job(&mut timed.link, part).await;
                 let took = if result.is_ok() { began.elapsed() } else { Duration::ZERO };
-                link.slowest = took.max(link.slowest.mul_f32(0.75));
+                timed.slowest = took.max(timed.slowest.mul_f32(0.75));
                 if sender.is_closed() {
-                    // A thawed broker answers from its old state, so a late answer is worth nothing.
+                    // A broker that was paused answers from its old state, so a late answer is worth nothing.
                     drop(result);
-                    until_responsive(&mut link.link).await;
+                    until_responsive(&mut timed.link).await;
                 } else {
-                    drop(link);
+                    drop(timed);
                     let _ = sender.send((broker, result));
                 }
             });
@@ -146,7 +147,7 @@ impl BrokerPool {
             }
             Err(problem) => Some(problem),
         };
-        if let Some((problem, entry)) = problem.zip(self.pooled.get(&broker)) {
+        if let Some((problem, entry)) = problem.zip(self.by_id.get(&broker)) {
             answers.outcome.merge(problem.outcome(
                 format_args!("broker {broker} at {}", entry.address),
                 &self.dialer,

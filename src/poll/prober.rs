@@ -10,21 +10,21 @@ use super::Poller;
 use crate::kafka::{Dialer, Error, Link, greeting};
 use crate::model::{Address, BrokerId, Finding, Probe, Reading, Readings, Topology};
 
-/// Each turn starts a probe of every broker that has none out, and gives the answers that have come since the last.
+/// Each poll probes every broker with no probe in flight, and gives the answers that have come since the last.
 pub struct Prober {
     dialer: Arc<Dialer>,
-    /// The link is absent while a probe is out.
+    /// The link is absent while a probe is in flight.
     brokers: BTreeMap<BrokerId, (Address, Option<Link>)>,
-    out: JoinSet<(BrokerId, Link, Option<Probe>)>,
+    in_flight: JoinSet<(BrokerId, Link, Option<Probe>)>,
 }
 
 impl Prober {
     pub fn new(dialer: Arc<Dialer>) -> Self {
-        Self { dialer, brokers: BTreeMap::new(), out: JoinSet::new() }
+        Self { dialer, brokers: BTreeMap::new(), in_flight: JoinSet::new() }
     }
 
     /// A broker that was fenced but holds replicas is still probed: it may be alive, with its metadata stuck.
-    fn follow(&mut self, topology: &Topology) {
+    fn update_brokers(&mut self, topology: &Topology) {
         self.brokers.retain(|id, (address, _)| match topology.broker(*id) {
             Some(broker) => broker.address == *address,
             None => topology.replica_holders.contains(id),
@@ -38,9 +38,9 @@ impl Prober {
 
 impl Poller for Prober {
     async fn poll(&mut self, topology: Arc<Topology>) -> Option<Finding> {
-        self.follow(&topology);
+        self.update_brokers(&topology);
         let mut readings = Vec::new();
-        while let Some(Ok((broker, link, probe))) = self.out.try_join_next() {
+        while let Some(Ok((broker, link, probe))) = self.in_flight.try_join_next() {
             if let Some((_, idle)) = self.brokers.get_mut(&broker).filter(|(address, _)| address == link.address()) {
                 *idle = Some(link);
                 readings.extend(probe.map(Reading::Probe));
@@ -48,7 +48,7 @@ impl Poller for Prober {
         }
         for (&broker, (_, idle)) in &mut self.brokers {
             if let Some(link) = idle.take() {
-                self.out.spawn(probe(broker, link));
+                self.in_flight.spawn(probe(broker, link));
             }
         }
         (!readings.is_empty()).then(|| Finding::Readings(Readings { topology, readings, collectors: Vec::new() }))

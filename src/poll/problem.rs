@@ -1,4 +1,4 @@
-//! Why a broker's share of a question went unanswered.
+//! Why a broker's part of a question went unanswered.
 
 use std::fmt::Display;
 
@@ -72,7 +72,7 @@ impl Problem {
     }
 }
 
-/// An answer that may have holes, with the cause of the first.
+/// An answer that may lack parts, with the reason for the first that is missing.
 #[derive(Debug, Default)]
 pub struct Partial<T> {
     pub value: T,

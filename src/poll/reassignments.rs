@@ -1,4 +1,5 @@
-//! ListPartitionReassignments: the replicas that are being added. Views show only a move that begins between two of them.
+//! ListPartitionReassignments: the replicas that are being added. Metadata reveals only a move that begins
+//! between two polls.
 
 use std::sync::Arc;
 

@@ -59,9 +59,9 @@ pub async fn fetch(link: &mut Link, query: &GroupQuery, listing: &mut Partial<Li
 }
 
 impl Positions {
-    /// After the ends have been read. They are a moment newer than the lags, so the position of a group that stands
-    /// still is kept rather than worked out again, which would make it seem to move.
-    pub fn settle(&mut self, seen: &mut Observation, backlogs: Vec<ShareBacklog>) {
+    /// Replaces each start offset with the end less the lag. The ends are a moment newer than the lags, so a group
+    /// that stands still keeps its last position: working it out again would make it seem to move.
+    pub fn fill_in(&mut self, seen: &mut Observation, backlogs: Vec<ShareBacklog>) {
         for ShareBacklog { group, topic, partition, lag } in backlogs {
             let Ok(index) = seen.groups.binary_search_by(|observed| observed.name.cmp(&group)) else { continue };
             let commits = seen.groups[index].commits.as_deref_mut().unwrap_or_default();
@@ -75,11 +75,11 @@ impl Positions {
                 continue;
             };
             let key = (group, seen.topology.topics[topic].name.clone(), partition);
-            let reckoned = start.max(end - lag);
+            let computed = start.max(end - lag);
             let position = match self.0.get(&key) {
                 Some(&(last_start, last)) if start == last_start && lag > 0 && last <= end => last,
-                Some(&(last_start, last)) if start > last_start && last <= end => reckoned.max(last),
-                _ => reckoned,
+                Some(&(last_start, last)) if start > last_start && last <= end => computed.max(last),
+                _ => computed,
             };
             self.0.insert(key, (start, position));
             *commit = Commit::At(position);

@@ -7,7 +7,7 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::denials::{CLUSTER, Denials};
-use super::offsets::{self, EARLIEST, EARLIEST_LOCAL, LATEST, Listed, Share};
+use super::offsets::{self, BrokerQueries, EARLIEST, EARLIEST_LOCAL, LATEST, Listed};
 use super::pool::{BrokerPool, Job};
 use super::{Poller, configs, log_dirs};
 use crate::config::ClusterSettings;
@@ -27,7 +27,7 @@ pub struct SurveyPoller {
     last_took: Duration,
     /// The topics whose settings have been read.
     known: HashMap<Name, Known>,
-    /// Those too whose settings could not be.
+    /// Every topic at the last read of settings, whether or not it succeeded.
     seen: HashSet<Name>,
     denied_topics: Denials,
     denied_broker_config: Denials,
@@ -50,7 +50,7 @@ impl Poller for SurveyPoller {
         if topology.brokers.is_empty() || (!is_due && wanted.is_empty() && has_seen_all()) {
             return None;
         }
-        self.pool.follow(&topology);
+        self.pool.update_brokers(&topology);
         let mut survey = Survey { topology, is_whole: is_due, ..Survey::default() };
         self.read_settings(&mut survey, wanted).await;
         if is_due {
@@ -58,10 +58,10 @@ impl Poller for SurveyPoller {
             self.read_offsets_retention(&mut survey).await;
             self.read_disks(&mut survey).await;
             self.read_partitions(&mut survey).await;
-            // One slow survey is a sick broker, and no reason to look away for longer.
+            // The quicker of the last two, so that one slow broker does not put off the next survey.
             let usual = std::mem::replace(&mut self.last_took, began.elapsed()).min(self.last_took);
-            let half_a_turn = self.period / POLLS_PER_SURVEY / 2;
-            self.due = began + (usual * REST_FACTOR).clamp(self.period, self.period * 5) - half_a_turn;
+            let half_an_interval = self.period / POLLS_PER_SURVEY / 2;
+            self.due = began + (usual * REST_FACTOR).clamp(self.period, self.period * 5) - half_an_interval;
         }
         Some(Finding::Survey(survey))
     }
@@ -84,13 +84,13 @@ impl SurveyPoller {
     }
 
     async fn read_settings(&mut self, survey: &mut Survey, wanted: Vec<usize>) {
-        let broker = self.pool.anyone().filter(|_| !wanted.is_empty());
-        let share = broker.map(|broker| (broker, (survey.topology.clone(), wanted)));
-        let mut answers = self.pool.ask(share, configs::of_topics).await;
+        let broker = self.pool.any_broker().filter(|_| !wanted.is_empty());
+        let work = broker.map(|broker| (broker, (survey.topology.clone(), wanted)));
+        let mut answers = self.pool.ask(work, configs::of_topics).await;
         if answers.outcome != Outcome::Success {
             self.pool.prefer_next_broker();
         }
-        survey.collectors.push((Collector::TopicConfigs, self.denied_topics.settle(&mut answers)));
+        survey.collectors.push((Collector::TopicConfigs, self.denied_topics.record(&mut answers)));
         survey.settings = answers.values.into_iter().flat_map(|(_, settings)| settings).collect();
         for (index, settings) in &survey.settings {
             let topic = &survey.topology.topics[*index];
@@ -109,17 +109,17 @@ impl SurveyPoller {
 
     /// Has no collector: without it, Kafka's default is assumed.
     async fn read_offsets_retention(&mut self, survey: &mut Survey) {
-        let broker = self.pool.anyone().filter(|_| self.denied_broker_config.allows(CLUSTER));
+        let broker = self.pool.any_broker().filter(|_| self.denied_broker_config.allows(CLUSTER));
         let mut answers = self.pool.ask(broker.map(|broker| (broker, broker)), configs::offsets_retention).await;
-        self.denied_broker_config.settle(&mut answers);
+        self.denied_broker_config.record(&mut answers);
         survey.offsets_retention = answers.values.pop().and_then(|(_, retention)| retention);
     }
 
     async fn read_disks(&mut self, survey: &mut Survey) {
         let brokers = survey.topology.brokers.iter().filter(|_| self.denied_log_dirs.allows(CLUSTER));
-        let shares: Vec<_> = brokers.map(|broker| (broker.id, survey.topology.clone())).collect();
-        let mut answers = self.pool.ask(shares, log_dirs::read).await;
-        survey.collectors.push((Collector::LogDirs, self.denied_log_dirs.settle(&mut answers)));
+        let work: Vec<_> = brokers.map(|broker| (broker.id, survey.topology.clone())).collect();
+        let mut answers = self.pool.ask(work, log_dirs::read).await;
+        survey.collectors.push((Collector::LogDirs, self.denied_log_dirs.record(&mut answers)));
         survey.disks = answers.values.into_iter().filter_map(|(broker, dirs)| Some((broker, dirs?))).collect();
     }
 
@@ -163,9 +163,9 @@ async fn read_all(
     pool: &mut BrokerPool,
     topology: &Arc<Topology>,
     timestamp: impl Fn(usize) -> i64,
-    job: fn(&mut Link, Share) -> Job<'_, Vec<Listed>>,
+    job: fn(&mut Link, BrokerQueries) -> Job<'_, Vec<Listed>>,
 ) -> (Vec<Vec<Option<Offset>>>, Outcome) {
-    let answers = offsets::list(pool, topology, offsets::everywhere(topology, timestamp), job).await;
+    let answers = offsets::list(pool, topology, offsets::for_every_partition(topology, timestamp), job).await;
     let mut table = offsets::table(topology);
     for listed in answers.values.into_iter().flat_map(|(_, listed)| listed) {
         table[listed.query.topic][listed.query.partition] = listed.offset;

@@ -12,7 +12,7 @@ use super::problem::{Partial, Problem};
 use crate::kafka::{BatchHeader, Link, batch_headers};
 use crate::model::{Offset, Question, Tail, Topology};
 
-/// One batch of the usual size, or a few hundred markers.
+/// One batch of the usual size, or a few hundred transaction markers.
 const BYTES_PER_PARTITION: i32 = 20_000;
 /// A batch that is too large comes only to the first partition of a request, so those take one each.
 const MAX_REQUESTS: usize = 5;

@@ -21,21 +21,21 @@ const WAITS_PER_BROKER: usize = 5;
 
 type Sample = Result<Option<(Arrival, usize)>, Problem>;
 
-/// Each turn starts a wait for every topic that has none out, as far as the cap on bytes allows.
+/// Each poll starts a waiting Fetch for every topic with none in flight, as far as the cap on bytes allows.
 pub struct ArrivalProbe {
     dialer: Arc<Dialer>,
     bytes_per_second: f64,
     wait: Duration,
     pause_after_denial: Duration,
-    /// When what has been read will have been paid for.
-    in_debt_until: Instant,
+    /// No wait starts before this, which keeps the bytes read within `bytes_per_second`.
+    throttled_until: Instant,
     tails: BTreeMap<Name, Tail>,
-    out: JoinSet<(Name, Link, Sample)>,
+    in_flight: JoinSet<(Name, Link, Sample)>,
 }
 
 struct Tail {
     link: Option<Link>,
-    /// Absent while a wait is out.
+    /// Absent while a wait is in flight.
     ready_at: Option<Instant>,
     waits: usize,
     outcome: Outcome,
@@ -51,15 +51,15 @@ impl ArrivalProbe {
             bytes_per_second: probe.max_bytes_per_second.into(),
             wait: LONGEST_WAIT.min(settings.poll.request_timeout / 2),
             pause_after_denial: settings.poll.interval * RETRY_AFTER_POLLS,
-            in_debt_until: Instant::now(),
+            throttled_until: Instant::now(),
             tails: probe.topics.iter().map(|topic| (topic.clone(), tail())).collect(),
-            out: JoinSet::new(),
+            in_flight: JoinSet::new(),
         }
     }
 
     fn collect(&mut self, now: Instant) -> Vec<Reading> {
         let mut readings = Vec::new();
-        while let Some(Ok((topic, link, sample))) = self.out.try_join_next() {
+        while let Some(Ok((topic, link, sample))) = self.in_flight.try_join_next() {
             let Some(tail) = self.tails.get_mut(&topic) else { continue };
             tail.outcome = sample
                 .as_ref()
@@ -69,8 +69,8 @@ impl ArrivalProbe {
                 if matches!(tail.outcome, Outcome::Denied(_)) { self.pause_after_denial } else { Duration::ZERO };
             (tail.link, tail.ready_at) = (Some(link), Some(now + pause));
             if let Ok(Some((arrival, bytes))) = sample {
-                // The turn that has just passed pays for its part.
-                self.in_debt_until = self.in_debt_until.max(now - Self::PERIOD)
+                // The period that has just passed counts towards the pause.
+                self.throttled_until = self.throttled_until.max(now - Self::PERIOD)
                     + Duration::from_secs_f64(bytes as f64 / self.bytes_per_second);
                 readings.push(Reading::Arrival(arrival));
             }
@@ -83,7 +83,7 @@ impl Poller for ArrivalProbe {
     async fn poll(&mut self, topology: Arc<Topology>) -> Option<Finding> {
         let now = Instant::now();
         let readings = self.collect(now);
-        let is_ready = |tail: &Tail| tail.ready_at.is_some_and(|time| time <= now && self.in_debt_until <= now);
+        let is_ready = |tail: &Tail| tail.ready_at.is_some_and(|time| time <= now && self.throttled_until <= now);
         for (topic, tail) in self.tails.iter_mut().filter(|(_, tail)| is_ready(tail)) {
             tail.waits += 1;
             let Some((address, queries)) = choose(&topology, topic, tail.waits) else {
@@ -95,7 +95,7 @@ impl Poller for ArrivalProbe {
             let mut link = link.unwrap_or_else(|| Link::new(address.clone(), self.dialer.clone()));
             let (topic, topology, wait) = (topic.clone(), topology.clone(), self.wait);
             tail.ready_at = None;
-            self.out.spawn(async move {
+            self.in_flight.spawn(async move {
                 let sample = sample(&mut link, &topic, (topology, queries), wait).await;
                 (topic, link, sample)
             });
@@ -108,7 +108,7 @@ impl Poller for ArrivalProbe {
     }
 }
 
-/// A few of the topic's partitions that one broker leads. In time it comes to all.
+/// A few of the topic's partitions that one broker leads. Over many waits, every partition is chosen.
 fn choose<'a>(topology: &'a Topology, name: &str, waits: usize) -> Option<(&'a Address, Vec<Query>)> {
     let topic = topology.topic_index(name)?;
     let partitions = &topology.topics[topic].partitions;
@@ -124,8 +124,8 @@ fn choose<'a>(topology: &'a Topology, name: &str, waits: usize) -> Option<(&'a A
 }
 
 /// Starts from the ends each time: a batch that was there already would seem later than it was.
-async fn sample(link: &mut Link, topic: &Name, share: offsets::Share, wait: Duration) -> Sample {
-    let ends = offsets::as_consumer(link, share).await?;
+async fn sample(link: &mut Link, topic: &Name, queries: offsets::BrokerQueries, wait: Duration) -> Sample {
+    let ends = offsets::as_consumer(link, queries).await?;
     let places: Vec<_> =
         ends.value.iter().filter_map(|listed| Some((listed.query.partition, listed.offset?))).collect();
     if places.is_empty() {

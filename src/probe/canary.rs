@@ -21,30 +21,30 @@ use crate::poll::{Poller, Problem, RETRY_AFTER_POLLS};
 const REMEMBERED_ACKS: usize = 10_000;
 const READ_WAIT: Duration = Duration::from_secs(1);
 
-/// Each turn starts a trip through every broker that has none out, and gives those that have ended.
+/// Each poll starts a round trip through every broker with none in flight, and gives those that have ended.
 pub struct Canary {
     topic: Name,
     settings: Arc<ClusterSettings>,
     dialer: Arc<Dialer>,
     /// The topic's id and size when the writer was made. librdkafka is slow to notice a change.
-    shape: Option<(Option<u128>, usize)>,
+    written_topic: Option<(Option<u128>, usize)>,
     writer: Option<Arc<Writer>>,
-    lanes: BTreeMap<usize, Lane>,
-    out: JoinSet<(usize, Link, Trip)>,
+    partitions: BTreeMap<usize, PartitionState>,
+    in_flight: JoinSet<(usize, Link, Trip)>,
     upkeep: JoinSet<Result<(), Problem>>,
-    /// How each of these last went, and when it is next due.
+    /// How renewing the writer last went, and when it is next due.
     renewal: (Outcome, Instant),
+    /// The same for adding partitions.
     growth: (Outcome, Instant),
     /// No trip starts before this, after one was denied.
     paused_until: Instant,
 }
 
-/// One partition.
 #[derive(Default)]
-struct Lane {
+struct PartitionState {
     link: Option<Link>,
-    is_out: bool,
-    /// Rising.
+    is_in_flight: bool,
+    /// The records written, in order of offset, each with the broker that took it.
     acknowledged: VecDeque<(Offset, BrokerId)>,
     outcome: Outcome,
 }
@@ -59,7 +59,7 @@ impl Poller for Canary {
     async fn poll(&mut self, topology: Arc<Topology>) -> Option<Finding> {
         topology.brokers.first()?;
         let trips = self.collect();
-        self.keep_up(&topology);
+        self.add_missing_partitions(&topology);
         let mut led = BTreeMap::<BrokerId, usize>::new();
         if let Some(topic) = topology.topic(&self.topic) {
             self.renew_writer(topic.id, topic.partitions.len()).await;
@@ -74,9 +74,9 @@ impl Poller for Canary {
         }
         led.iter().for_each(|(&broker, &partition)| self.start_trip(broker, partition, &topology));
 
-        let (mut outcome, lanes) =
-            (Outcome::Success, led.values().filter_map(|partition| Some(&self.lanes.get(partition)?.outcome)));
-        lanes.chain([&self.renewal.0, &self.growth.0]).for_each(|part| outcome.merge(part.clone()));
+        let (mut outcome, partitions) =
+            (Outcome::Success, led.values().filter_map(|partition| Some(&self.partitions.get(partition)?.outcome)));
+        partitions.chain([&self.renewal.0, &self.growth.0]).for_each(|part| outcome.merge(part.clone()));
         let readings = vec![Reading::Canary(led.into_keys().collect(), trips)];
         Some(Finding::Readings(Readings { topology, readings, collectors: vec![(Collector::Canary, outcome)] }))
     }
@@ -85,15 +85,15 @@ impl Poller for Canary {
 impl Canary {
     pub fn new(topic: Name, settings: Arc<ClusterSettings>, dialer: Arc<Dialer>) -> Self {
         let due = || (Outcome::Success, Instant::now());
-        let (lanes, out, upkeep) = Default::default();
+        let (partitions, in_flight, upkeep) = Default::default();
         Self {
             topic,
             settings,
             dialer,
-            shape: None,
+            written_topic: None,
             writer: None,
-            lanes,
-            out,
+            partitions,
+            in_flight,
             upkeep,
             renewal: due(),
             growth: due(),
@@ -106,7 +106,7 @@ impl Canary {
             + self.settings.poll.interval * if matches!(outcome, Outcome::Denied(_)) { RETRY_AFTER_POLLS } else { 1 }
     }
 
-    fn keep_up(&mut self, topology: &Arc<Topology>) {
+    fn add_missing_partitions(&mut self, topology: &Arc<Topology>) {
         if let Some(Ok(result)) = self.upkeep.try_join_next() {
             let outcome =
                 result.err().map_or(Outcome::Success, |problem| problem.outcome("the controller", &self.dialer, true));
@@ -120,10 +120,10 @@ impl Canary {
     }
 
     async fn renew_writer(&mut self, id: Option<u128>, partitions: usize) {
-        if let Some((old_id, _)) = self.shape.replace((id, partitions)).filter(|&old| old != (id, partitions)) {
+        if let Some((old_id, _)) = self.written_topic.replace((id, partitions)).filter(|&old| old != (id, partitions)) {
             self.writer = None;
             if old_id != id {
-                (self.lanes, self.out) = Default::default();
+                (self.partitions, self.in_flight) = Default::default();
             }
         } else if Instant::now() < self.renewal.1 {
             return;
@@ -139,15 +139,15 @@ impl Canary {
     }
 
     fn start_trip(&mut self, broker: BrokerId, partition: usize, topology: &Topology) {
-        let lane = self.lanes.entry(partition).or_default();
+        let state = self.partitions.entry(partition).or_default();
         let (Some(writer), Some(leader)) = (self.writer.clone(), topology.broker(broker)) else { return };
-        if Instant::now() < self.paused_until || std::mem::replace(&mut lane.is_out, true) {
+        if Instant::now() < self.paused_until || std::mem::replace(&mut state.is_in_flight, true) {
             return;
         }
-        let link = lane.link.take().filter(|link| *link.address() == leader.address);
+        let link = state.link.take().filter(|link| *link.address() == leader.address);
         let (mut link, topic) =
             (link.unwrap_or_else(|| Link::new(leader.address.clone(), self.dialer.clone())), self.topic.clone());
-        self.out.spawn(async move {
+        self.in_flight.spawn(async move {
             let mut trip = Trip { times: CanaryTrip { broker, ..CanaryTrip::default() }, offset: None, result: Ok(()) };
             trip.result = trip.make(&writer, &mut link, &topic, partition).await;
             (partition, link, trip)
@@ -156,16 +156,16 @@ impl Canary {
 
     fn collect(&mut self) -> Vec<CanaryTrip> {
         let mut trips = Vec::new();
-        while let Some(Ok((partition, link, Trip { times, offset, result }))) = self.out.try_join_next() {
+        while let Some(Ok((partition, link, Trip { times, offset, result }))) = self.in_flight.try_join_next() {
             let outcome =
                 result.err().map_or(Outcome::Success, |problem| problem.outcome(link.address(), &self.dialer, true));
             if matches!(outcome, Outcome::Denied(_)) {
                 self.paused_until = self.next_try(&outcome);
             }
-            let lane = self.lanes.entry(partition).or_default();
-            (lane.link, lane.is_out, lane.outcome) = (Some(link), false, outcome);
+            let state = self.partitions.entry(partition).or_default();
+            (state.link, state.is_in_flight, state.outcome) = (Some(link), false, outcome);
             trips.push(CanaryTrip {
-                lost: offset.map(|offset| lane.acknowledge(offset, times.broker)).unwrap_or_default(),
+                lost: offset.map(|offset| state.acknowledge(offset, times.broker)).unwrap_or_default(),
                 ..times
             });
         }
@@ -173,8 +173,9 @@ impl Canary {
     }
 }
 
-impl Lane {
-    /// An offset that is given out again proves that the earlier records from there on are gone. Gives the brokers of ours.
+impl PartitionState {
+    /// An offset that is given out again proves that the earlier records from there on are gone. Gives the broker
+    /// that had acknowledged each.
     fn acknowledge(&mut self, offset: Offset, broker: BrokerId) -> Vec<BrokerId> {
         let kept = self.acknowledged.partition_point(|&(earlier, _)| earlier < offset);
         let lost = self.acknowledged.drain(kept..).map(|(_, broker)| broker).collect();

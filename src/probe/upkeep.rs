@@ -1,4 +1,4 @@
-//! Keeps the canary's topic in being, with a partition whose preferred leader is each broker.
+//! Creates the canary's topic and grows it, so that it has a partition whose preferred leader is each broker.
 
 use std::sync::Arc;
 
@@ -75,7 +75,7 @@ pub async fn add_partitions(topology: Arc<Topology>, topic: Name, dialer: Arc<Di
             (CreatePartitionsRequest::NAME, answer.results.first().map(|topic| topic.error_code))
         }
     };
-    // Another replica of lagwatch was quicker, or our view has yet to show our own last change.
-    let is_news = |code: &i16| ![TopicAlreadyExists.code(), InvalidPartitions.code()].contains(code);
-    Problem::check_topic(api, error_code.filter(is_news).unwrap_or(0), &topic)
+    // Another replica of lagwatch was quicker, or the topology has yet to show our own last change.
+    let is_failure = |code: &i16| ![TopicAlreadyExists.code(), InvalidPartitions.code()].contains(code);
+    Problem::check_topic(api, error_code.filter(is_failure).unwrap_or(0), &topic)
 }

@@ -76,7 +76,7 @@ impl Gate {
         if !self.is_within_rate() {
             return Some(reply::text(StatusCode::TOO_MANY_REQUESTS, "Too many requests.\n"));
         }
-        if self.users.is_empty() || self.knows(headers).await == Some(true) {
+        if self.users.is_empty() || self.authenticates(headers).await == Some(true) {
             return None;
         }
         let mut reply = reply::text(StatusCode::UNAUTHORIZED, "A user name and password are needed.\n");
@@ -94,7 +94,7 @@ impl Gate {
         is_within
     }
 
-    async fn knows(&self, headers: &HeaderMap) -> Option<bool> {
+    async fn authenticates(&self, headers: &HeaderMap) -> Option<bool> {
         let header = headers.get(AUTHORIZATION)?.to_str().ok()?;
         let (digest, admitted) =
             (openssl::sha::sha256(header.as_bytes()), || self.admitted.lock().unwrap_or_else(PoisonError::into_inner));
@@ -104,11 +104,11 @@ impl Gate {
         let (_, encoded) = header.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("basic"))?;
         let text = String::from_utf8(openssl::base64::decode_block(encoded).ok()?).ok()?;
         let (user, password) = text.split_once(':')?;
-        // An unknown user costs as much as a known one, so that the time gives no names away.
+        // An unknown user costs as much as a known one, so that the time does not reveal which names exist.
         let (hash, password) = (self.users.get(user).or(self.users.values().next())?.clone(), password.to_owned());
-        let turn = self.hashing.clone().acquire_owned().await;
+        let permit = self.hashing.clone().acquire_owned().await;
         let (matches, _) =
-            tokio::task::spawn_blocking(move || (bcrypt::verify(password, &hash).is_ok_and(|is| is), turn))
+            tokio::task::spawn_blocking(move || (bcrypt::verify(password, &hash).is_ok_and(|is| is), permit))
                 .await
                 .ok()?;
         let is_known = matches && self.users.contains_key(user);

@@ -27,7 +27,7 @@ const CHUNKS_IN_FLIGHT: usize = 4;
 
 pub async fn scrape(site: Arc<Site>, headers: &HeaderMap) -> Reply {
     let gzip = accepts_gzip(headers);
-    let turn = site.renders.clone().acquire_owned().await;
+    let permit = site.scrape_permits.clone().acquire_owned().await;
     let (sender, body) = Channel::new(CHUNKS_IN_FLIGHT);
     tokio::task::spawn_blocking(move || {
         let mut client = Client { sender, deadline: Instant::now() + LONGEST_SCRAPE };
@@ -35,7 +35,7 @@ pub async fn scrape(site: Arc<Site>, headers: &HeaderMap) -> Reply {
             // A body that merely ended would pass for a whole scrape.
             client.sender.abort(error);
         }
-        drop(turn);
+        drop(permit);
     });
     let mut reply = reply::new(StatusCode::OK, export::CONTENT_TYPE, body.boxed());
     reply.headers_mut().insert(VARY, HeaderValue::from_name(ACCEPT_ENCODING));

@@ -12,7 +12,7 @@ use super::{Site, api, metrics, pages};
 const RELOAD: &str = "/-/reload";
 
 /// These need no password, since Kubernetes cannot give one from a secret.
-pub fn is_probe(path: &str) -> bool {
+pub fn is_health_check(path: &str) -> bool {
     matches!(path, "/-/healthy" | "/healthz" | "/-/ready")
 }
 
@@ -31,8 +31,8 @@ pub async fn answer(site: Arc<Site>, request: Request<Incoming>) -> Reply {
         path => {
             let (answer, uri) =
                 (if path.starts_with("/api/") { api::answer } else { pages::answer }, request.uri().clone());
-            let turn = site.views.clone().acquire_owned().await;
-            let work = tokio::task::spawn_blocking(move || (answer(&site, &uri), turn).0);
+            let permit = site.page_permits.clone().acquire_owned().await;
+            let work = tokio::task::spawn_blocking(move || (answer(&site, &uri), permit).0);
             work.await.unwrap_or_else(|error| reply::text(StatusCode::INTERNAL_SERVER_ERROR, error.to_string()))
         }
     }

@@ -29,7 +29,7 @@ use crate::tls::Rotating;
 const MAX_CONNECTIONS: usize = 256;
 /// Covers the TLS handshake too.
 const FIRST_REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
-const GATE_CHECK: Duration = Duration::from_secs(2);
+const GATE_REFRESH_PERIOD: Duration = Duration::from_secs(2);
 /// Also ends an idle connection, so it is longer than a usual scrape interval.
 const HEADER_TIMEOUT: Duration = Duration::from_secs(75);
 const MAX_HEADER_BYTES: usize = 64 * 1024;
@@ -71,45 +71,45 @@ pub async fn serve<T>(
                 let silent = open.iter().position(|(_, is_served)| !is_served.load(Relaxed));
                 open.remove(silent.unwrap_or(0)).inspect(|(task, _)| task.abort());
             }
-            let visitor = Visitor { site: site.clone(), gate: gate.clone(), is_served: Arc::default() };
-            let is_served = visitor.is_served.clone();
-            open.push_back((tokio::spawn(visitor.attend(stream, graceful.watcher())), is_served));
+            let client = Client { site: site.clone(), gate: gate.clone(), is_served: Arc::default() };
+            let is_served = client.is_served.clone();
+            open.push_back((tokio::spawn(client.serve(stream, graceful.watcher())), is_served));
         }
     };
     let result = tokio::select! {
         never = accept => never,
-        never = follow(gate.clone()) => never,
+        never = refresh_gate(gate.clone()) => never,
         result = control => result,
     };
     let _ = timeout(DRAIN_TIMEOUT, graceful.shutdown()).await;
     result
 }
 
-async fn follow<T>(gate: Option<Arc<Rotating<Gate>>>) -> T {
+async fn refresh_gate<T>(gate: Option<Arc<Rotating<Gate>>>) -> T {
     let Some(gate) = gate else { return pending().await };
     loop {
-        sleep(GATE_CHECK).await;
+        sleep(GATE_REFRESH_PERIOD).await;
         let gate = gate.clone();
         let _ = tokio::task::spawn_blocking(move || gate.refresh("the web configuration's files")).await;
     }
 }
 
 #[derive(Clone)]
-struct Visitor {
+struct Client {
     site: Arc<Site>,
     gate: Option<Arc<Rotating<Gate>>>,
     is_served: Arc<AtomicBool>,
 }
 
-impl Visitor {
-    async fn attend(self, stream: TcpStream, watcher: Watcher) {
+impl Client {
+    async fn serve(self, stream: TcpStream, watcher: Watcher) {
         let _ = stream.set_nodelay(true);
         let gate = self.gate.as_ref().map(|gate| gate.get());
-        let converse = async {
+        let serving = async {
             match gate.as_ref().and_then(|gate| gate.acceptor.as_ref()) {
-                None => self.converse(stream, watcher).await,
+                None => self.serve_http(stream, watcher).await,
                 Some(acceptor) => match acceptor.accept(stream).await {
-                    Ok(stream) => self.converse(stream, watcher).await,
+                    Ok(stream) => self.serve_http(stream, watcher).await,
                     Err(cause) => tracing::debug!(cause, "a client's TLS handshake failed"),
                 },
             }
@@ -121,23 +121,23 @@ impl Visitor {
             }
         };
         tokio::select! {
-            () = converse => {}
+            () = serving => {}
             () = stays_silent => {}
         }
     }
 
-    async fn converse(&self, stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static, watcher: Watcher) {
+    async fn serve_http(&self, stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static, watcher: Watcher) {
         let mut http = http1::Builder::new();
         http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT).max_buf_size(MAX_HEADER_BYTES);
-        let visitor = self.clone();
-        let service = service_fn(move |request| visitor.clone().answer(request));
+        let client = self.clone();
+        let service = service_fn(move |request| client.clone().answer(request));
         let _ = watcher.watch(http.serve_connection(TokioIo::new(stream), service)).await;
     }
 
     async fn answer(self, request: Request<Incoming>) -> Result<Reply, Infallible> {
         let gate = self.gate.as_ref().map(|gate| gate.get());
         let refusal = match &gate {
-            Some(gate) if !routes::is_probe(request.uri().path()) => gate.refusal(request.headers()).await,
+            Some(gate) if !routes::is_health_check(request.uri().path()) => gate.refusal(request.headers()).await,
             _ => None,
         };
         self.is_served.fetch_or(refusal.is_none(), Relaxed);

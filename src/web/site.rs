@@ -9,13 +9,13 @@ use crate::model::Report;
 use crate::store::Store;
 use crate::telemetry::Instruments;
 
-/// More scrapes than this at once wait their turn, so that they cannot starve the polling.
-const CONCURRENT_RENDERS: usize = 4;
+/// More scrapes than this at once must wait, so that they cannot starve the polling.
+const CONCURRENT_SCRAPES: usize = 4;
 
 /// Asks for a reload, and takes the answer.
 type Reload = mpsc::Sender<oneshot::Sender<Result<(), String>>>;
 
-/// What a reload can change.
+/// The clusters and metrics that are served, which a reload can change.
 #[derive(Default)]
 pub struct Shown {
     pub clusters: Vec<watch::Receiver<Arc<Report>>>,
@@ -28,9 +28,9 @@ pub struct Site {
     pub(super) store: Arc<Store>,
     pub(super) instruments: Arc<Instruments>,
     pub(super) reload: Option<Reload>,
-    pub(super) renders: Arc<Semaphore>,
-    /// The same for pages and the API, apart, so that people cannot delay a scrape.
-    pub(super) views: Arc<Semaphore>,
+    pub(super) scrape_permits: Arc<Semaphore>,
+    /// For pages and the API. They are separate so that people cannot delay a scrape.
+    pub(super) page_permits: Arc<Semaphore>,
 }
 
 impl Site {
@@ -47,8 +47,8 @@ impl Site {
             store,
             instruments,
             reload: settings.enable_reload.then_some(reload),
-            views: Arc::new(Semaphore::new(CONCURRENT_RENDERS / 2)),
-            renders: Arc::new(Semaphore::new(CONCURRENT_RENDERS)),
+            page_permits: Arc::new(Semaphore::new(CONCURRENT_SCRAPES / 2)),
+            scrape_permits: Arc::new(Semaphore::new(CONCURRENT_SCRAPES)),
         }
     }
 

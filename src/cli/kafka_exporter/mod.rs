@@ -39,7 +39,7 @@ pub fn parse(arguments: Vec<OsString>) -> Result<(Flags, Sources), Failure> {
         Some(2..) => Level::TRACE,
         _ => own.log.level,
     };
-    let sources = lay_over(own.sources(), &given).map_err(Failure::of_configuration)?;
+    let sources = override_sources(own.sources(), &given).map_err(Failure::of_configuration)?;
     Ok((own, sources))
 }
 
@@ -77,7 +77,7 @@ fn use_kerberos_config(path: &Path) -> Result<(), Failure> {
     Err(Failure::at_run_time(format!("cannot start again with {KERBEROS_CONFIG} set: {cause}")))
 }
 
-fn lay_over(mut sources: Sources, given: &Given<'_>) -> Result<Sources, String> {
+fn override_sources(mut sources: Sources, given: &Given<'_>) -> Result<Sources, String> {
     if given.is_on("use.consumelag.zookeeper") {
         return Err(
             "--use.consumelag.zookeeper cannot be honoured: lagwatch speaks only Kafka's protocol, and so cannot \
@@ -102,8 +102,8 @@ fn lay_over(mut sources: Sources, given: &Given<'_>) -> Result<Sources, String> 
     };
     Ok(Sources {
         compat: Some(compat),
-        security: security::towards_kafka(given)?,
-        web_tls: given.is_on("server.tls.enabled").then(|| security::of_the_port(given)).transpose()?,
+        security: security::for_kafka(given)?,
+        web_tls: given.is_on("server.tls.enabled").then(|| security::for_web_server(given)).transpose()?,
         groups: filter("group.filter", "group.exclude"),
         topics,
         ..sources

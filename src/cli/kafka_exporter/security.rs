@@ -13,7 +13,7 @@ const PASSWORD_VARIABLE: &str = "SASL_USER_PASSWORD";
 const TOKEN_URL_VARIABLE: &str = "SASL_OAUTHBEARER_TOKEN_URL";
 
 /// Absent if neither is turned on.
-pub fn towards_kafka(given: &Given<'_>) -> Result<Option<Security>, String> {
+pub fn for_kafka(given: &Given<'_>) -> Result<Option<Security>, String> {
     let tls = tls(given).map_err(|cause| format!("--tls.enabled: {cause}"))?;
     let sasl = given.is_on("sasl.enabled").then(|| sasl(given).map_err(|cause| format!("--sasl.enabled: {cause}")));
     Ok(Some(Security { tls, sasl: sasl.transpose()? }).filter(|security| *security != Security::default()))
@@ -21,7 +21,7 @@ pub fn towards_kafka(given: &Given<'_>) -> Result<Option<Security>, String> {
 
 fn tls(given: &Given<'_>) -> Result<Option<TlsSettings>, String> {
     let own = ["tls.cert-file", "tls.key-file"].map(|name| given.text::<PathBuf>(name));
-    // Charts name both files whether or not their secret has them.
+    // Helm charts name both files whether or not their secret has them.
     let [cert_file, key_file] = if own.iter().flatten().any(|path| path.exists()) { own } else { [None, None] };
     let keys = TlsKeys {
         enabled: Some(given.is_on("tls.enabled")),
@@ -64,7 +64,7 @@ fn sasl(given: &Given<'_>) -> Result<SaslSettings, String> {
     keys.resolve(Path::new(""))
 }
 
-pub fn of_the_port(given: &Given<'_>) -> Result<ServerTls, String> {
+pub fn for_web_server(given: &Given<'_>) -> Result<ServerTls, String> {
     let file =
         |name| given.text(name).map(Secret::File).ok_or_else(|| format!("--server.tls.enabled: it needs --{name}"));
     let store = |name| file(name).map(|contents| Store { contents, password: None });

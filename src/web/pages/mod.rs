@@ -20,7 +20,8 @@ use crate::store::Entry;
 use crate::view::{self, BrokerView, ClusterView, Figure, GroupView, Status, TopicView};
 
 const ROWS: usize = 100;
-const EVENTS_BESIDE: usize = 10;
+/// On a group's or a broker's page.
+const RECENT_EVENTS: usize = 10;
 /// Of one topic, the furthest behind first.
 const PARTITIONS: usize = 48;
 const POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src 'self'; \
@@ -28,7 +29,7 @@ const POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; c
 
 /// What every page has around it.
 struct Frame {
-    /// Leads from this page to the first. Links are relative, so that they work behind a proxy's prefix.
+    /// The path from this page to the overview. Links are relative, so that they work behind a proxy's prefix.
     root: String,
     now: Time,
     metrics_path: String,
@@ -117,7 +118,7 @@ fn route(site: &Site, uri: &Uri, frame: Frame) -> Result<Reply, Refusal> {
             let query = Query::parse(uri, &["cluster", "broker"])?;
             query.required("broker")?;
             let broker = only(query.brokers(&query.reports(site)?)?)?;
-            Ok(render(StatusCode::OK, &BrokerPage { frame, broker, events: query.events(site, EVENTS_BESIDE)? }))
+            Ok(render(StatusCode::OK, &BrokerPage { frame, broker, events: query.events(site, RECENT_EVENTS)? }))
         }
         "/events" => {
             let query = Query::parse(uri, &EVENT_PARAMETERS[..6])?;
@@ -166,7 +167,7 @@ fn group(site: &Site, query: Query, frame: Frame) -> Result<Reply, Refusal> {
     for progress in group.topics.iter_mut().filter(|progress| progress.partitions.len() > PARTITIONS) {
         progress.partitions.sort_by_key(|partition| Reverse(partition.lag_offsets.unwrap_or(u64::MAX)));
     }
-    Ok(render(StatusCode::OK, &GroupPage { frame, group, events: query.events(site, EVENTS_BESIDE)? }))
+    Ok(render(StatusCode::OK, &GroupPage { frame, group, events: query.events(site, RECENT_EVENTS)? }))
 }
 
 fn only<T>(found: Vec<T>) -> Result<T, Refusal> {

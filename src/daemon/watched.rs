@@ -17,8 +17,9 @@ use crate::store::Store;
 use crate::telemetry::{Attachment, Instruments};
 
 /// Findings that may wait for the analyzer before the loops slow down to its pace.
-const BACKLOG: usize = 4;
+const QUEUED_FINDINGS: usize = 4;
 
+/// What all the clusters use.
 pub struct Shared {
     pub pollers: Handle,
     pub store: Arc<Store>,
@@ -27,7 +28,7 @@ pub struct Shared {
     pub broken: mpsc::UnboundedSender<String>,
 }
 
-pub struct Watch {
+pub struct WatchedCluster {
     pub settings: Arc<ClusterSettings>,
     pub reports: Reports,
     stop: oneshot::Sender<()>,
@@ -35,8 +36,8 @@ pub struct Watch {
     _instruments: Attachment,
 }
 
-impl Watch {
-    /// With the `reports` of an earlier watch, its last one stays up until there is a new one.
+impl WatchedCluster {
+    /// With the `reports` from before a reload, the last report is served until there is a new one.
     pub fn start(
         plan: ClusterPlan,
         neighbours: Vec<Name>,
@@ -47,7 +48,7 @@ impl Watch {
         let instruments = shared.instruments.attach(&plan.instruments)?;
         let reports =
             reports.unwrap_or_else(|| Reports::new(Arc::new(Tracker::new(settings.clone(), None).report().clone())));
-        let ((findings, inbox), (ask, questions)) = (mpsc::channel(BACKLOG), mpsc::unbounded_channel());
+        let ((findings, inbox), (ask, questions)) = (mpsc::channel(QUEUED_FINDINGS), mpsc::unbounded_channel());
         let (mut tasks, own) = (JoinSet::new(), (settings.clone(), reports.clone()));
         tasks.spawn_blocking(move || Analyzer::new(own.0, neighbours, store, own.1).run(inbox, ask));
         loops::spawn(&mut tasks, &shared.pollers, plan, Channels { findings, questions, reports: reports.subscribe() });
