@@ -1,4 +1,4 @@
-//! One look at a cluster, without the daemon: each poller gets one turn, and the analysis judges at once.
+//! One look at a cluster, without the daemon: each poller runs once, and the analysis judges at once.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -20,11 +20,11 @@ const TIME_FOR_EXTRAS: Duration = Duration::from_secs(3);
 
 /// If the daemon's state is in `folder`, it goes on from there, and so gives the daemon's verdicts.
 pub async fn poll_once(ClusterPlan { settings, dialer, .. }: &ClusterPlan, folder: &Path) -> Report {
-    let (mut impatient, mut hasty) = (ClusterSettings::clone(settings), ClusterSettings::clone(settings));
-    (impatient.cluster_policy.hold, impatient.cluster_policy.hold_critical) = Default::default();
-    hasty.poll.interval = PATIENCE;
-    let (mut tracker, hasty) = (Tracker::new(Arc::new(impatient), None), Arc::new(hasty));
-    let topology = match MetadataPoller::new(hasty.clone(), dialer.clone()).poll(&[]).await {
+    let (mut without_holds, mut quick) = (ClusterSettings::clone(settings), ClusterSettings::clone(settings));
+    (without_holds.cluster_policy.hold, without_holds.cluster_policy.hold_critical) = Default::default();
+    quick.poll.interval = PATIENCE;
+    let (mut tracker, quick) = (Tracker::new(Arc::new(without_holds), None), Arc::new(quick));
+    let topology = match MetadataPoller::new(quick.clone(), dialer.clone()).poll(&[]).await {
         Ok(topology) => topology,
         Err(cause) => {
             tracker.handle(Finding::Unreachable(cause), Time::now());
@@ -42,9 +42,9 @@ pub async fn poll_once(ClusterPlan { settings, dialer, .. }: &ClusterPlan, folde
     };
     tracker.restore(owner.cluster_id, pieces).iter().for_each(|error| tracing::warn!("{error}"));
 
-    let (mut offsets, deadline) = (OffsetPoller::new(hasty.clone(), dialer.clone()), Instant::now() + TIME_FOR_EXTRAS);
+    let (mut offsets, deadline) = (OffsetPoller::new(quick.clone(), dialer.clone()), Instant::now() + TIME_FOR_EXTRAS);
     let (mut survey_poller, mut controller) =
-        (SurveyPoller::new(hasty.clone(), dialer.clone()), ControllerPoller::new(&hasty, dialer.clone()));
+        (SurveyPoller::new(quick.clone(), dialer.clone()), ControllerPoller::new(&quick, dialer.clone()));
     let (survey, control, first) = tokio::join!(
         timeout_at(deadline, survey_poller.poll(topology.clone())),
         timeout_at(deadline, controller.poll(topology.clone())),
@@ -56,7 +56,7 @@ pub async fn poll_once(ClusterPlan { settings, dialer, .. }: &ClusterPlan, folde
         tracker.handle(finding, Time::now());
     }
 
-    let (mut lookups, deadline) = (LookupPoller::new(&hasty, dialer.clone()), Instant::now() + TIME_FOR_EXTRAS / 3);
+    let (mut lookups, deadline) = (LookupPoller::new(&quick, dialer.clone()), Instant::now() + TIME_FOR_EXTRAS / 3);
     while let Some(questions) = tracker.take_questions(Time::now())
         && let Ok((answers, _)) = timeout_at(deadline, lookups.answer(questions)).await
     {
