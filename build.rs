@@ -1,7 +1,7 @@
 //! The binary embeds these folders, and Cargo would not notice a file being added to one.
 
 fn main() {
-    for folder in ["alerts", "dashboards", "docs/runbooks"] {
+    for folder in ["dashboards", "docs/runbooks"] {
         println!("cargo::rerun-if-changed={folder}");
     }
 }

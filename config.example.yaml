@@ -61,7 +61,7 @@ clusters:
 
   - name: staging
     bootstrap: staging-1:9092,staging-2:9092
-    # What not to ask for, where it would only be denied: topic_configs, log_dirs, markers, quorum, reassignments.
+    # What not to ask for, where it would only be denied. `lagwatch conditions` lists what can be skipped.
     skip: [topic_configs]
     # For topics whose settings cannot be read. The first rule that matches wins; a limit left out is none.
     retention:

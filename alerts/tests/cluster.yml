@@ -23,11 +23,11 @@ tests:
         exp_alerts: &firing1
           - exp_labels: {kafka_cluster: prod, condition: cluster_unreachable, tier: business, severity: critical}
             exp_annotations:
-              summary: No broker of a Kafka cluster answers lagwatch.
+              summary: No broker of cluster prod answers lagwatch.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaClusterUnreachable.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                No broker of cluster prod answers lagwatch. Its groups and brokers are not being watched. Look for the
-                connection error in lagwatch's log.
+                No broker of cluster prod answers lagwatch. Look for the connection error in lagwatch's log.
       - {eval_time: 7m, alertname: KafkaClusterUnreachable, exp_alerts: *firing1}  # missed scrape
       - {eval_time: 13m, alertname: KafkaClusterUnreachable, exp_alerts: *firing1}
       - {eval_time: 15m, alertname: KafkaClusterUnreachable}  # cleared
@@ -43,11 +43,11 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, condition: cluster_unreachable, tier: business, severity: critical}
             exp_annotations:
-              summary: No broker of a Kafka cluster answers lagwatch.
+              summary: No broker of cluster prod answers lagwatch.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaClusterUnreachable.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                No broker of cluster prod answers lagwatch. Its groups and brokers are not being watched. Look for the
-                connection error in lagwatch's log.
+                No broker of cluster prod answers lagwatch. Look for the connection error in lagwatch's log.
 
   - name: a replica that reaches the cluster is mentioned
     interval: 1m
@@ -64,8 +64,9 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, condition: cluster_unreachable, severity: critical}
             exp_annotations:
-              summary: No broker of a Kafka cluster answers lagwatch.
+              summary: No broker of cluster prod answers lagwatch.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaClusterUnreachable.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
                 No broker of cluster prod answers lagwatch. A lagwatch replica does reach it now: the cluster is back,
                 or the fault is near another replica. Look for the connection error in lagwatch's log.
@@ -96,11 +97,12 @@ tests:
         exp_alerts: &firing3
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: broker_down, severity: warning}
             exp_annotations:
-              summary: A Kafka broker is down.
+              summary: Broker 2 of cluster prod is down.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaBrokerDown.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
-                Broker 2 (kafka-2:9092) of cluster prod is down. Replicas on it: 40. Check its process, disks and
-                network, and restart no other broker until it is back.
+                Broker 2 of cluster prod is down. It was at kafka-2:9092. Replicas on it: 40. Check its process, disks
+                and network, and restart no other broker until it is back.
       - {eval_time: 7m, alertname: KafkaBrokerDown, exp_alerts: *firing3}  # missed scrape
       - {eval_time: 13m, alertname: KafkaBrokerDown, exp_alerts: *firing3}
       - {eval_time: 15m, alertname: KafkaBrokerDown}  # cleared
@@ -116,8 +118,9 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: broker_down, severity: warning}
             exp_annotations:
-              summary: A Kafka broker is down.
+              summary: Broker 2 of cluster prod is down.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaBrokerDown.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
                 Broker 2 of cluster prod is down. Check its process, disks and network, and restart no other broker
                 until it is back.
@@ -138,12 +141,12 @@ tests:
         exp_alerts: &quorum_leaderless
           - exp_labels: {kafka_cluster: prod, condition: quorum_leaderless, severity: critical}
             exp_annotations:
-              summary: A Kafka cluster has no working controller.
+              summary: Cluster prod has no working controller.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaQuorumLeaderless.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                Cluster prod has no active controller, or it is frozen: no failover or topic change can happen. The last
-                known leader was node 1. Get a majority of the controllers running and in touch with each other, and
-                restart no broker until then.
+                Cluster prod has no working controller. The last known leader was node 1. Get a majority of the
+                controllers running and in touch with each other, and restart no broker until then.
       - {eval_time: 7m, alertname: KafkaQuorumLeaderless, exp_alerts: *quorum_leaderless}  # missed scrape
       - {eval_time: 13m, alertname: KafkaQuorumLeaderless, exp_alerts: *quorum_leaderless}
       - {eval_time: 15m, alertname: KafkaQuorumLeaderless}  # cleared
@@ -158,11 +161,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, condition: quorum_leaderless, severity: critical}
             exp_annotations:
-              summary: A Kafka cluster has no working controller.
+              summary: Cluster prod has no working controller.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaQuorumLeaderless.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                Cluster prod has no active controller, or it is frozen: no failover or topic change can happen. Get a
-                majority of the controllers running and in touch with each other, and restart no broker until then.
+                Cluster prod has no working controller. Get a majority of the controllers running and in touch with each
+                other, and restart no broker until then.
 
   - name: the leader seen last is named, even node 0
     interval: 1m
@@ -176,12 +180,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, condition: quorum_leaderless, severity: critical}
             exp_annotations:
-              summary: A Kafka cluster has no working controller.
+              summary: Cluster prod has no working controller.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaQuorumLeaderless.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                Cluster prod has no active controller, or it is frozen: no failover or topic change can happen. The last
-                known leader was node 0. Get a majority of the controllers running and in touch with each other, and
-                restart no broker until then.
+                Cluster prod has no working controller. The last known leader was node 0. Get a majority of the
+                controllers running and in touch with each other, and restart no broker until then.
 
   - name: KafkaBrokerSlow fires once for two replicas, outlasts a missed scrape and clears
     interval: 1m
@@ -205,12 +209,12 @@ tests:
         exp_alerts: &broker_slow
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: broker_slow, severity: warning}
             exp_annotations:
-              summary: A Kafka broker is slow to answer.
+              summary: Broker 2 of cluster prod is slow to answer.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaBrokerSlow.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
-                Broker 2 of cluster prod is slow to answer. Its median delay in the last 5 minutes was about 750ms. It
-                leads 30% more partitions than the mean, so spreading the leaders may help. Check its CPU, disks,
-                network and GC pauses.
+                Broker 2 of cluster prod is slow to answer. Its median delay is about 750ms. It leads 30% more
+                partitions than the mean. Check its CPU, disks, network and GC pauses.
       - {eval_time: 7m, alertname: KafkaBrokerSlow, exp_alerts: *broker_slow}  # missed scrape
       - {eval_time: 13m, alertname: KafkaBrokerSlow, exp_alerts: *broker_slow}
       - {eval_time: 15m, alertname: KafkaBrokerSlow}  # cleared
@@ -225,8 +229,9 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: broker_slow, severity: warning}
             exp_annotations:
-              summary: A Kafka broker is slow to answer.
+              summary: Broker 2 of cluster prod is slow to answer.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaBrokerSlow.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
                 Broker 2 of cluster prod is slow to answer. Check its CPU, disks, network and GC pauses.
 
@@ -243,8 +248,9 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: broker_slow, severity: warning}
             exp_annotations:
-              summary: A Kafka broker is slow to answer.
+              summary: Broker 2 of cluster prod is slow to answer.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaBrokerSlow.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
                 Broker 2 of cluster prod is slow to answer. Check its CPU, disks, network and GC pauses.
 
@@ -264,12 +270,12 @@ tests:
         exp_alerts: &broker_metadata_stuck
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: broker_metadata_stuck, severity: warning}
             exp_annotations:
-              summary: A Kafka broker has stopped following the controller.
+              summary: Broker 2 of cluster prod does not follow the controller, so it gives clients an old view.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaBrokerMetadataStuck.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
-                Broker 2 of cluster prod answers but does not follow the controller, so it gives clients an old view.
-                Offsets behind the metadata log: 640. Check its log and its link to the controllers, and restart it if
-                it stays behind.
+                Broker 2 of cluster prod does not follow the controller, so it gives clients an old view. Offsets behind
+                the metadata log: 640. Check its log and its link to the controllers, and restart it if it stays behind.
       - {eval_time: 7m, alertname: KafkaBrokerMetadataStuck, exp_alerts: *broker_metadata_stuck}  # missed scrape
       - {eval_time: 13m, alertname: KafkaBrokerMetadataStuck, exp_alerts: *broker_metadata_stuck}
       - {eval_time: 15m, alertname: KafkaBrokerMetadataStuck}  # cleared
@@ -284,8 +290,9 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: broker_metadata_stuck, severity: warning}
             exp_annotations:
-              summary: A Kafka broker has stopped following the controller.
+              summary: Broker 2 of cluster prod does not follow the controller, so it gives clients an old view.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaBrokerMetadataStuck.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
-                Broker 2 of cluster prod answers but does not follow the controller, so it gives clients an old view.
-                Check its log and its link to the controllers, and restart it if it stays behind.
+                Broker 2 of cluster prod does not follow the controller, so it gives clients an old view. Check its log
+                and its link to the controllers, and restart it if it stays behind.

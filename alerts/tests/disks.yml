@@ -21,11 +21,12 @@ tests:
         exp_alerts: &log_dir_offline
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: log_dir_offline, severity: critical}
             exp_annotations:
-              summary: A log directory of a Kafka broker is offline.
+              summary: Broker 2 of cluster prod has lost a log directory.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaLogDirOffline.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
-                Broker 2 of cluster prod has lost a log directory and cannot serve the replicas in it. Offline: /data/a,
-                /data/c. Look in the broker's log for a full or failed disk, fix it, then restart the broker.
+                Broker 2 of cluster prod has lost a log directory. Offline: /data/a, /data/c. Look in the broker's log
+                for a full or failed disk, fix it, then restart the broker.
       - {eval_time: 7m, alertname: KafkaLogDirOffline, exp_alerts: *log_dir_offline}  # missed scrape
       - {eval_time: 13m, alertname: KafkaLogDirOffline, exp_alerts: *log_dir_offline}
       - {eval_time: 15m, alertname: KafkaLogDirOffline}  # cleared
@@ -40,11 +41,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: log_dir_offline, severity: critical}
             exp_annotations:
-              summary: A log directory of a Kafka broker is offline.
+              summary: Broker 2 of cluster prod has lost a log directory.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaLogDirOffline.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
-                Broker 2 of cluster prod has lost a log directory and cannot serve the replicas in it. Look in the
-                broker's log for a full or failed disk, fix it, then restart the broker.
+                Broker 2 of cluster prod has lost a log directory. Look in the broker's log for a full or failed disk,
+                fix it, then restart the broker.
 
   - name: KafkaDiskFilling fires once for two replicas, outlasts a missed scrape and clears
     interval: 1m
@@ -66,12 +68,12 @@ tests:
         exp_alerts: &disk_filling
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: disk_filling, severity: warning}
             exp_annotations:
-              summary: A disk of a Kafka broker is running out of space.
+              summary: Broker 2 of cluster prod is running out of disk space.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaDiskFilling.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
-                Broker 2 of cluster prod is running out of disk space. /data/a has 18GiB free (82% used) and will be
-                full in about 3h 20m. Add space, move partitions away or lower retention: a full disk takes its replicas
-                offline.
+                Broker 2 of cluster prod is running out of disk space. /data/a will be full in about 3h 20m. The fullest
+                is /data/a, 82% used. Add space, move partitions away or lower retention.
       - {eval_time: 7m, alertname: KafkaDiskFilling, exp_alerts: *disk_filling}  # missed scrape
       - {eval_time: 13m, alertname: KafkaDiskFilling, exp_alerts: *disk_filling}
       - {eval_time: 15m, alertname: KafkaDiskFilling}  # cleared
@@ -86,13 +88,14 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: disk_filling, severity: warning}
             exp_annotations:
-              summary: A disk of a Kafka broker is running out of space.
+              summary: Broker 2 of cluster prod is running out of disk space.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaDiskFilling.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
                 Broker 2 of cluster prod is running out of disk space. Add space, move partitions away or lower
-                retention: a full disk takes its replicas offline.
+                retention.
 
-  - name: the first disk to fill is named, not a fuller one or one under 60% used
+  - name: the first disk to fill is not one under 60% used, nor need it be the fullest
     interval: 1m
     input_series:
       - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="disk_filling",instance="a"}', values: '1'}
@@ -111,12 +114,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: disk_filling, severity: warning}
             exp_annotations:
-              summary: A disk of a Kafka broker is running out of space.
+              summary: Broker 2 of cluster prod is running out of disk space.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaDiskFilling.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
-                Broker 2 of cluster prod is running out of disk space. /data/b has 30GiB free (70% used) and will be
-                full in about 1h. Add space, move partitions away or lower retention: a full disk takes its replicas
-                offline.
+                Broker 2 of cluster prod is running out of disk space. /data/b will be full in about 1h. The fullest is
+                /data/a, 90% used. Add space, move partitions away or lower retention.
 
   - name: a disk that is 95% used and level is named beside one that fills
     interval: 1m
@@ -134,12 +137,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: disk_filling, severity: warning}
             exp_annotations:
-              summary: A disk of a Kafka broker is running out of space.
+              summary: Broker 2 of cluster prod is running out of disk space.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaDiskFilling.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
-                Broker 2 of cluster prod is running out of disk space. /data/a has 5GiB free (95% used). /data/b has
-                30GiB free (70% used) and will be full in about 1h. Add space, move partitions away or lower retention:
-                a full disk takes its replicas offline.
+                Broker 2 of cluster prod is running out of disk space. /data/b will be full in about 1h. The fullest is
+                /data/a, 95% used. Add space, move partitions away or lower retention.
 
   - name: with no forecast, the fullest disk is named
     interval: 1m
@@ -155,13 +158,14 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: disk_filling, severity: warning}
             exp_annotations:
-              summary: A disk of a Kafka broker is running out of space.
+              summary: Broker 2 of cluster prod is running out of disk space.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaDiskFilling.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
-                Broker 2 of cluster prod is running out of disk space. /data/b has 20GiB free (80% used). Add space,
-                move partitions away or lower retention: a full disk takes its replicas offline.
+                Broker 2 of cluster prod is running out of disk space. The fullest is /data/b, 80% used. Add space, move
+                partitions away or lower retention.
 
-  - name: free space alone is given
+  - name: free space without a capacity names no disk
     interval: 1m
     input_series:
       - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="disk_filling",instance="a"}', values: '1'}
@@ -172,11 +176,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: disk_filling, severity: warning}
             exp_annotations:
-              summary: A disk of a Kafka broker is running out of space.
+              summary: Broker 2 of cluster prod is running out of disk space.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaDiskFilling.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
-                Broker 2 of cluster prod is running out of disk space. /data/a has 2GiB free. Add space, move partitions
-                away or lower retention: a full disk takes its replicas offline.
+                Broker 2 of cluster prod is running out of disk space. Add space, move partitions away or lower
+                retention.
 
   - name: a forecast alone is given, and one that is due reads as any moment
     interval: 1m
@@ -189,8 +194,9 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: disk_filling, severity: warning}
             exp_annotations:
-              summary: A disk of a Kafka broker is running out of space.
+              summary: Broker 2 of cluster prod is running out of disk space.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaDiskFilling.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
                 Broker 2 of cluster prod is running out of disk space. /data/a will be full at any moment. Add space,
-                move partitions away or lower retention: a full disk takes its replicas offline.
+                move partitions away or lower retention.

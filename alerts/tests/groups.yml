@@ -31,11 +31,12 @@ tests:
         exp_alerts: &firing1
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: growing, team: money, severity: warning}
             exp_annotations:
-              summary: A consumer group is falling further behind.
+              summary: Group billing is falling behind on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupLagGrowing.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                Group billing is falling behind on orders in cluster prod. Its lag is 12500 offsets. The lag grows by
-                38.00/s. The group reads 12.00/s. Check that its consumers are running and keeping up.
+                Group billing is falling behind on orders in cluster prod. Its lag is 12500 offsets, and grows by 38/s.
+                Check that its consumers are running and keeping up.
       - {eval_time: 7m, alertname: KafkaConsumerGroupLagGrowing, exp_alerts: *firing1}  # missed scrape
       - {eval_time: 13m, alertname: KafkaConsumerGroupLagGrowing, exp_alerts: *firing1}
       - {eval_time: 15m, alertname: KafkaConsumerGroupLagGrowing}  # cleared
@@ -51,8 +52,9 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: growing, team: money, severity: warning}
             exp_annotations:
-              summary: A consumer group is falling further behind.
+              summary: Group billing is falling behind on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupLagGrowing.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
                 Group billing is falling behind on orders in cluster prod. Check that its consumers are running and
                 keeping up.
@@ -72,8 +74,9 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, consumergroup: "a\"} or vector(9) #\\ {{ .x }} %s `.*`\n\ufffd", topic: orders, condition: growing, severity: warning}
             exp_annotations:
-              summary: A consumer group is falling further behind.
+              summary: "Group a\"} or vector(9) #\\ {{ .x }} %s `.*`\n\ufffd is falling behind on orders in cluster prod."
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupLagGrowing.md
+              page_url: http://localhost:9308/group?cluster=prod&group=a%22%7D+or+vector%289%29+%23%5C+%7B%7B+.x+%7D%7D+%25s+%60.%2A%60%0A%EF%BF%BD
               description: "Group a\"} or vector(9) #\\ {{ .x }} %s `.*`\n\ufffd is falling behind on orders in cluster prod. Its lag is 7 offsets. Check that its consumers are running and keeping up."
 
   - name: KafkaConsumerGroupBehind (warning) fires once for two replicas, outlasts a missed scrape and clears
@@ -95,12 +98,12 @@ tests:
         exp_alerts: &behind
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: behind, severity: warning}
             exp_annotations:
-              summary: A consumer group is behind by more than its policy allows.
+              summary: Group billing is behind on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupBehind.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                Group billing is behind on orders in cluster prod. Its oldest unread record has waited 1h 30m. Its lag
-                is 12500 offsets. At this pace it catches up in about 14m. Check that its consumers are running, and add
-                more if they are all busy.
+                Group billing is behind on orders in cluster prod. Its oldest unread record has waited 1h 30m. It
+                catches up in about 14m. Check that its consumers are running, and add more if they are all busy.
       - {eval_time: 7m, alertname: KafkaConsumerGroupBehind, exp_alerts: *behind}  # missed scrape
       - {eval_time: 13m, alertname: KafkaConsumerGroupBehind, exp_alerts: *behind}
       - {eval_time: 15m, alertname: KafkaConsumerGroupBehind}  # cleared
@@ -115,8 +118,9 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: behind, severity: warning}
             exp_annotations:
-              summary: A consumer group is behind by more than its policy allows.
+              summary: Group billing is behind on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupBehind.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
                 Group billing is behind on orders in cluster prod. Check that its consumers are running, and add more if
                 they are all busy.
@@ -140,12 +144,12 @@ tests:
         exp_alerts: &far_behind
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: far_behind, severity: critical}
             exp_annotations:
-              summary: A consumer group is far behind.
+              summary: Group billing is far behind on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupBehind.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                Group billing is far behind on orders in cluster prod. Its oldest unread record has waited 1h 30m. Its
-                lag is 12500 offsets. At this pace it catches up in about 14m. Check that its consumers are running, and
-                add more if they are all busy.
+                Group billing is far behind on orders in cluster prod. Its oldest unread record has waited 1h 30m. It
+                catches up in about 14m. Check that its consumers are running, and add more if they are all busy.
       - {eval_time: 7m, alertname: KafkaConsumerGroupBehind, exp_alerts: *far_behind}  # missed scrape
       - {eval_time: 13m, alertname: KafkaConsumerGroupBehind, exp_alerts: *far_behind}
       - {eval_time: 15m, alertname: KafkaConsumerGroupBehind}  # cleared
@@ -160,8 +164,9 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: far_behind, severity: critical}
             exp_annotations:
-              summary: A consumer group is far behind.
+              summary: Group billing is far behind on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupBehind.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
                 Group billing is far behind on orders in cluster prod. Check that its consumers are running, and add
                 more if they are all busy.
@@ -177,11 +182,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: behind, severity: warning}
             exp_annotations:
-              summary: A consumer group is behind by more than its policy allows.
+              summary: Group billing is behind on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupBehind.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                Group billing is behind on orders in cluster prod. At this pace it will not catch up. Check that its
-                consumers are running, and add more if they are all busy.
+                Group billing is behind on orders in cluster prod. It is not gaining. Check that its consumers are
+                running, and add more if they are all busy.
 
   - name: KafkaConsumerGroupStalled fires once for two replicas, outlasts a missed scrape and clears
     interval: 1m
@@ -206,14 +212,13 @@ tests:
         exp_alerts: &stalled
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: stalled, severity: critical}
             exp_annotations:
-              summary: A consumer holds a partition and has stopped committing.
+              summary: Group billing has stopped committing on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupStalled.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                Group billing is stuck on orders in cluster prod: records are waiting and its commit does not move.
-                Partition 3 has waited longest, held by client billing-1, on host 10.0.0.7. In all, 2 partitions are
-                overdue. Its oldest unread record has waited 12m. It normally commits every 5s. Retention may delete
-                unread records in about 2d 23h. Look in the consumer's log for a record it keeps failing on, and restart
-                it if it hangs.
+                Group billing has stopped committing on orders in cluster prod. Partition 3 has waited longest, held by
+                billing-1 on 10.0.0.7. Look in the consumer's log for a record that it keeps failing on, and restart it
+                if it hangs.
       - {eval_time: 7m, alertname: KafkaConsumerGroupStalled, exp_alerts: *stalled}  # missed scrape
       - {eval_time: 13m, alertname: KafkaConsumerGroupStalled, exp_alerts: *stalled}
       - {eval_time: 15m, alertname: KafkaConsumerGroupStalled}  # cleared
@@ -228,11 +233,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: stalled, severity: critical}
             exp_annotations:
-              summary: A consumer holds a partition and has stopped committing.
+              summary: Group billing has stopped committing on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupStalled.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                Group billing is stuck on orders in cluster prod: records are waiting and its commit does not move. Look
-                in the consumer's log for a record it keeps failing on, and restart it if it hangs.
+                Group billing has stopped committing on orders in cluster prod. Look in the consumer's log for a record
+                that it keeps failing on, and restart it if it hangs.
 
   - name: a stall behind an open transaction points to the producer
     interval: 1m
@@ -246,14 +252,14 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: stalled, severity: critical}
             exp_annotations:
-              summary: A consumer holds a partition and has stopped committing.
+              summary: Group billing has stopped committing on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupStalled.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                Group billing is stuck on orders in cluster prod: records are waiting and its commit does not move. It
-                is held behind an open transaction on partition 2. The producer, not the consumer, is the one to look
-                at: `kafka-transactions.sh describe-producers` shows which.
+                Group billing has stopped committing on orders in cluster prod. Partition 2 has waited longest. An open
+                transaction holds it back, so look at the producer.
 
-  - name: a stall names the current partition, and leaves out an empty client and endless headroom
+  - name: a stall names the current partition, and leaves out an empty client
     interval: 1m
     input_series:
       - {series: 'lagwatch_group_condition{kafka_cluster="prod",consumergroup="billing",topic="orders",condition="stalled",instance="a"}', values: '1 1'}
@@ -266,12 +272,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: stalled, severity: critical}
             exp_annotations:
-              summary: A consumer holds a partition and has stopped committing.
+              summary: Group billing has stopped committing on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupStalled.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                Group billing is stuck on orders in cluster prod: records are waiting and its commit does not move.
-                Partition 2 has waited longest. Look in the consumer's log for a record it keeps failing on, and restart
-                it if it hangs.
+                Group billing has stopped committing on orders in cluster prod. Partition 2 has waited longest. Look in
+                the consumer's log for a record that it keeps failing on, and restart it if it hangs.
 
   - name: KafkaConsumerGroupStopped fires once for two replicas, outlasts a missed scrape and clears
     interval: 1m
@@ -290,12 +296,13 @@ tests:
         exp_alerts: &stopped
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: stopped, severity: warning}
             exp_annotations:
-              summary: A consumer group has unread records and no consumer for them.
+              summary: Group billing has no consumer for its unread records on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupStopped.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                Group billing has stopped reading orders in cluster prod: records are waiting and no consumer is
-                assigned to them. Its oldest unread record has waited 3d. Retention may delete unread records at any
-                moment. Start its consumers, or delete the group if it is retired.
+                Group billing has no consumer for its unread records on orders in cluster prod. Its oldest unread record
+                has waited 3d. Retention may delete unread records at any moment. Start its consumers, or delete the
+                group if it is retired.
       - {eval_time: 7m, alertname: KafkaConsumerGroupStopped, exp_alerts: *stopped}  # missed scrape
       - {eval_time: 13m, alertname: KafkaConsumerGroupStopped, exp_alerts: *stopped}
       - {eval_time: 15m, alertname: KafkaConsumerGroupStopped}  # cleared
@@ -310,11 +317,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: stopped, severity: warning}
             exp_annotations:
-              summary: A consumer group has unread records and no consumer for them.
+              summary: Group billing has no consumer for its unread records on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupStopped.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                Group billing has stopped reading orders in cluster prod: records are waiting and no consumer is
-                assigned to them. Start its consumers, or delete the group if it is retired.
+                Group billing has no consumer for its unread records on orders in cluster prod. Start its consumers, or
+                delete the group if it is retired.
 
   - name: KafkaConsumerGroupRebalancing fires once for two replicas, outlasts a missed scrape and clears
     interval: 1m
@@ -333,12 +341,12 @@ tests:
         exp_alerts: &rebalancing
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, condition: rebalancing, severity: warning}
             exp_annotations:
-              summary: A consumer group cannot finish rebalancing.
+              summary: Group billing in cluster prod cannot finish rebalancing.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupRebalancing.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                Group billing in cluster prod cannot settle, and may read nothing while it rebalances. It rebalanced
-                about 2 times in 15 minutes. It has 4 members. Look for consumers that keep restarting or exceed
-                max.poll.interval.ms.
+                Group billing in cluster prod cannot finish rebalancing. It rebalanced about 2 times in 15 minutes. Look
+                for consumers that keep restarting or exceed max.poll.interval.ms.
       - {eval_time: 7m, alertname: KafkaConsumerGroupRebalancing, exp_alerts: *rebalancing}  # missed scrape
       - {eval_time: 13m, alertname: KafkaConsumerGroupRebalancing, exp_alerts: *rebalancing}
       - {eval_time: 15m, alertname: KafkaConsumerGroupRebalancing}  # cleared
@@ -353,11 +361,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, condition: rebalancing, severity: warning}
             exp_annotations:
-              summary: A consumer group cannot finish rebalancing.
+              summary: Group billing in cluster prod cannot finish rebalancing.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupRebalancing.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                Group billing in cluster prod cannot settle, and may read nothing while it rebalances. Look for
-                consumers that keep restarting or exceed max.poll.interval.ms.
+                Group billing in cluster prod cannot finish rebalancing. Look for consumers that keep restarting or
+                exceed max.poll.interval.ms.
 
   - name: KafkaConsumerGroupMissing fires once for two replicas, outlasts a missed scrape and clears
     interval: 1m
@@ -372,11 +381,12 @@ tests:
         exp_alerts: &missing
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, condition: missing, severity: warning}
             exp_annotations:
-              summary: An expected consumer group does not exist.
+              summary: Group billing is expected in cluster prod, but the brokers do not list it.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupMissing.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                Group billing is expected in cluster prod, but the brokers do not list it. Check that its application is
-                running with this group.id. If it is retired, remove it from lagwatch's expected_groups.
+                Group billing is expected in cluster prod, but the brokers do not list it. Check that its application
+                runs with this group.id. If it is retired, remove it from expected_groups.
       - {eval_time: 7m, alertname: KafkaConsumerGroupMissing, exp_alerts: *missing}  # missed scrape
       - {eval_time: 13m, alertname: KafkaConsumerGroupMissing, exp_alerts: *missing}
       - {eval_time: 15m, alertname: KafkaConsumerGroupMissing}  # cleared

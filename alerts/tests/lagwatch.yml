@@ -20,7 +20,7 @@ tests:
         exp_alerts: &firing1
           - exp_labels: {kafka_cluster: prod, job: any_name, severity: critical}
             exp_annotations:
-              summary: Prometheus gets no metrics from lagwatch.
+              summary: Prometheus gets no metrics from lagwatch on cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/LagwatchDown.md
               description: >-
                 No lagwatch reports on cluster prod, so Kafka alerts cannot fire, and those that were firing will look
@@ -61,7 +61,7 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, job: any_name, severity: critical}
             exp_annotations:
-              summary: Prometheus gets no metrics from lagwatch.
+              summary: Prometheus gets no metrics from lagwatch on cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/LagwatchDown.md
               description: >-
                 No lagwatch reports on cluster prod, so Kafka alerts cannot fire, and those that were firing will look
@@ -113,7 +113,7 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, job: any_name, severity: critical}
             exp_annotations:
-              summary: Prometheus gets no metrics from lagwatch.
+              summary: Prometheus gets no metrics from lagwatch on cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/LagwatchDown.md
               description: >-
                 No lagwatch reports on cluster prod, so Kafka alerts cannot fire, and those that were firing will look
@@ -151,8 +151,9 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, reason: stale, severity: warning}
             exp_annotations:
-              summary: lagwatch cannot see all of a Kafka cluster.
+              summary: lagwatch's polls of cluster prod are out of date.
               runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
                 The last poll of cluster prod finished 8m 0s ago, so its figures and alerts are out of date. Check
                 lagwatch's log.
@@ -161,8 +162,9 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, reason: stale, severity: warning}
             exp_annotations:
-              summary: lagwatch cannot see all of a Kafka cluster.
+              summary: lagwatch's polls of cluster prod are out of date.
               runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
                 The last poll of cluster prod finished 12m 0s ago, so its figures and alerts are out of date. Check
                 lagwatch's log.
@@ -190,12 +192,12 @@ tests:
         exp_alerts: &firing2
           - exp_labels: {kafka_cluster: prod, collector: offsets, reason: collector_failed, severity: warning}
             exp_annotations:
-              summary: lagwatch cannot see all of a Kafka cluster.
+              summary: lagwatch's offsets collector fails in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                lagwatch fails to read some or all log offsets of cluster prod, so lag on those partitions is unknown,
-                and a group can fall behind or lose data there without an alert. Look in its log for a denied request or
-                a broker that does not answer.
+                lagwatch's offsets collector fails in cluster prod. The partitions that cannot be read have no lag and
+                no alerts on loss. Its log gives the cause.
       - {eval_time: 12m, alertname: LagwatchBlind, exp_alerts: *firing2}  # missed scrape
       - {eval_time: 14m, alertname: LagwatchBlind}  # cleared
 
@@ -223,8 +225,9 @@ tests:
         exp_alerts: &firing3
           - exp_labels: {kafka_cluster: prod, reason: unknown_partitions, severity: warning}
             exp_annotations:
-              summary: lagwatch cannot see all of a Kafka cluster.
+              summary: lagwatch cannot read some partitions of cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
                 Lag in cluster prod leaves out partitions that lagwatch cannot read. Groups affected: 1. Query
                 lagwatch_group_unknown_partitions > 0 to list them.
@@ -310,101 +313,104 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, collector: topic_configs, reason: collector_failed, severity: warning}
             exp_annotations:
-              summary: lagwatch cannot see all of a Kafka cluster.
+              summary: lagwatch's topic_configs collector fails in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                lagwatch fails to read the topic_configs of cluster prod, so the forecast is off:
-                KafkaConsumerGroupDataLossAhead and KafkaConsumerGroupDataLossImminent cannot fire. Nor can
-                KafkaPartitionsUnderMinIsr. It needs the DescribeConfigs ACL on the topics. Look in its log for a denied
-                request or a broker that does not answer. If it is denied on purpose, list topic_configs under the
-                cluster's `skip` key.
+                lagwatch's topic_configs collector fails in cluster prod. KafkaConsumerGroupDataLossAhead,
+                KafkaConsumerGroupDataLossImminent and KafkaPartitionsUnderMinIsr cannot fire. It needs DescribeConfigs
+                on the topics, or a place under `skip`. Its log gives the cause.
           - exp_labels: {kafka_cluster: prod, collector: log_dirs, reason: collector_failed, severity: warning}
             exp_annotations:
-              summary: lagwatch cannot see all of a Kafka cluster.
+              summary: lagwatch's log_dirs collector fails in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                lagwatch fails to read the log_dirs of cluster prod, so KafkaConsumerGroupDataLossAhead and
-                KafkaConsumerGroupDataLossImminent cannot warn of loss to retention.bytes. KafkaDiskFilling,
-                KafkaLogDirOffline and KafkaReassignmentStuck cannot fire. Look in its log for a denied request or a
-                broker that does not answer. If it is denied on purpose, list log_dirs under the cluster's `skip` key.
+                lagwatch's log_dirs collector fails in cluster prod. Loss to retention.bytes is not forecast, and
+                KafkaDiskFilling, KafkaLogDirOffline and KafkaReassignmentStuck cannot fire. It needs Describe on the
+                cluster, or a place under `skip`. Its log gives the cause.
           - exp_labels: {kafka_cluster: prod, collector: transactions, reason: collector_failed, severity: warning}
             exp_annotations:
-              summary: lagwatch cannot see all of a Kafka cluster.
+              summary: lagwatch's transactions collector fails in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                lagwatch fails to read the transactions of cluster prod, so KafkaTransactionHanging cannot fire. Look in
-                its log for a denied request or a broker that does not answer.
+                lagwatch's transactions collector fails in cluster prod. KafkaTransactionHanging cannot fire. Its log
+                gives the cause.
           - exp_labels: {kafka_cluster: prod, collector: leader_epochs, reason: collector_failed, severity: warning}
             exp_annotations:
-              summary: lagwatch cannot see all of a Kafka cluster.
+              summary: lagwatch's leader_epochs collector fails in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                lagwatch fails to read the leader_epochs of cluster prod, so KafkaUncleanElection cannot fire. Look in
-                its log for a denied request or a broker that does not answer.
+                lagwatch's leader_epochs collector fails in cluster prod. KafkaUncleanElection cannot fire. Its log
+                gives the cause.
           - exp_labels: {kafka_cluster: prod, collector: quorum, reason: collector_failed, severity: warning}
             exp_annotations:
-              summary: lagwatch cannot see all of a Kafka cluster.
+              summary: lagwatch's quorum collector fails in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                lagwatch fails to read the quorum of cluster prod, so there are no quorum figures. It needs the Describe
-                ACL on the cluster. Look in its log for a denied request or a broker that does not answer. If it is
-                denied on purpose, list quorum under the cluster's `skip` key.
+                lagwatch's quorum collector fails in cluster prod. There are no quorum figures. It needs Describe on the
+                cluster, or a place under `skip`. Its log gives the cause.
           - exp_labels: {kafka_cluster: prod, collector: reassignments, reason: collector_failed, severity: warning}
             exp_annotations:
-              summary: lagwatch cannot see all of a Kafka cluster.
+              summary: lagwatch's reassignments collector fails in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                lagwatch fails to read the reassignments of cluster prod, so a move begun before lagwatch started passes
-                for under-replication. It needs the Describe ACL on the cluster. Look in its log for a denied request or
-                a broker that does not answer. If it is denied on purpose, list reassignments under the cluster's `skip`
-                key.
+                lagwatch's reassignments collector fails in cluster prod. A move begun before lagwatch started passes
+                for under-replication. It needs Describe on the cluster, or a place under `skip`. Its log gives the
+                cause.
           - exp_labels: {kafka_cluster: prod, collector: timestamps, reason: collector_failed, severity: warning}
             exp_annotations:
-              summary: lagwatch cannot see all of a Kafka cluster.
+              summary: lagwatch's timestamps collector fails in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                lagwatch fails to read the timestamps of cluster prod, so old backlogs are undated and have no forecast:
-                KafkaConsumerGroupDataLossAhead and KafkaConsumerGroupDataLossImminent cannot fire for them, and
-                KafkaConsumerGroupBehind may be late. Look in its log for a denied request or a broker that does not
-                answer.
+                lagwatch's timestamps collector fails in cluster prod. Old backlogs are undated and have no forecast of
+                loss, and KafkaConsumerGroupBehind may be late. Its log gives the cause.
           - exp_labels: {kafka_cluster: prod, collector: topics, reason: collector_failed, severity: warning}
             exp_annotations:
-              summary: lagwatch cannot see all of a Kafka cluster.
+              summary: lagwatch's topics collector fails in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                A topic in cluster prod is hidden from lagwatch, so it has no figures and no alerts. lagwatch needs the
-                Describe ACL on it. Its log names the topic, unless all of them are hidden.
+                lagwatch's topics collector fails in cluster prod. A hidden topic has no figures and no alerts. It needs
+                Describe on the topics. Its log gives the cause.
           - exp_labels: {kafka_cluster: prod, collector: groups, reason: collector_failed, severity: warning}
             exp_annotations:
-              summary: lagwatch cannot see all of a Kafka cluster.
+              summary: lagwatch's groups collector fails in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                lagwatch fails to read some or all consumer groups of cluster prod, so those groups can fall behind,
-                stall or lose data without an alert. It needs the Describe ACL on the groups. Look in its log for a
-                denied request or a broker that does not answer.
+                lagwatch's groups collector fails in cluster prod. The groups that cannot be read have no alerts. It
+                needs Describe on the groups. Its log gives the cause.
           - exp_labels: {kafka_cluster: prod, collector: canary, reason: collector_failed, severity: warning}
             exp_annotations:
-              summary: lagwatch cannot see all of a Kafka cluster.
+              summary: lagwatch's canary collector fails in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                lagwatch fails to run the canary in cluster prod, so brokers may go untested and KafkaCanaryFailing may
-                not fire. It needs the Write and Read ACLs on the canary's topic, and Create and Alter to maintain it.
-                Look in its log for the missing ACL or a broker that does not answer.
+                lagwatch's canary collector fails in cluster prod. Brokers may go untested, and KafkaCanaryFailing may
+                not fire. It needs Write and Read on the canary's topic, and Create and Alter to maintain it. Its log
+                gives the cause.
           - exp_labels: {kafka_cluster: prod, collector: produce_delay, reason: collector_failed, severity: warning}
             exp_annotations:
-              summary: lagwatch cannot see all of a Kafka cluster.
+              summary: lagwatch's produce_delay collector fails in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                lagwatch fails to sample the producer delay of some or all chosen topics in cluster prod, so
-                KafkaProducerDelayed cannot fire for them. It needs the Read ACL on those topics. Look in its log for a
-                denied request or a broker that does not answer.
+                lagwatch's produce_delay collector fails in cluster prod. KafkaProducerDelayed cannot fire for the
+                topics that cannot be sampled. It needs Read on those topics. Its log gives the cause.
           - exp_labels: {kafka_cluster: prod, collector: metadata, reason: collector_failed, severity: warning}
             exp_annotations:
-              summary: lagwatch cannot see all of a Kafka cluster.
+              summary: lagwatch's metadata collector fails in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/LagwatchBlind.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                lagwatch fails to read the metadata of cluster prod, so some alerts may not fire. Look in its log for a
-                denied request or a broker that does not answer.
+                lagwatch's metadata collector fails in cluster prod. Nothing about the cluster is known. Its log gives
+                the cause.
 
   - name: LagwatchDegraded fires for each failing instance, outlasts a missed scrape and clears
     interval: 1m
@@ -420,14 +426,14 @@ tests:
         exp_alerts: &degraded
           - exp_labels: {instance: a, reason: storage, severity: warning}
             exp_annotations:
-              summary: lagwatch cannot write its state file.
+              summary: lagwatch at a cannot write its state file.
               runbook_url: http://localhost:9308/docs/runbooks/LagwatchDegraded.md
               description: >-
                 lagwatch at a cannot write its state file. Alerts still work, but a restart would lose the events and
                 history since the last write. Check its log, and the free space and permissions of --storage.path.
           - exp_labels: {instance: b, reason: storage, severity: warning}
             exp_annotations:
-              summary: lagwatch cannot write its state file.
+              summary: lagwatch at b cannot write its state file.
               runbook_url: http://localhost:9308/docs/runbooks/LagwatchDegraded.md
               description: >-
                 lagwatch at b cannot write its state file. Alerts still work, but a restart would lose the events and
@@ -449,14 +455,14 @@ tests:
         exp_alerts: &reload
           - exp_labels: {instance: a, reason: reload, severity: warning}
             exp_annotations:
-              summary: lagwatch refused its new configuration.
+              summary: lagwatch at a refused its new configuration.
               runbook_url: http://localhost:9308/docs/runbooks/LagwatchDegraded.md
               description: >-
                 lagwatch at a refused a reload and still runs on its earlier configuration. A restart may fail. Find the
                 error in its log or with --config.check, fix it, and reload.
           - exp_labels: {instance: b, reason: reload, severity: warning}
             exp_annotations:
-              summary: lagwatch refused its new configuration.
+              summary: lagwatch at b refused its new configuration.
               runbook_url: http://localhost:9308/docs/runbooks/LagwatchDegraded.md
               description: >-
                 lagwatch at b refused a reload and still runs on its earlier configuration. A restart may fail. Find the
@@ -477,20 +483,20 @@ tests:
         exp_alerts: &certificate
           - exp_labels: {kafka_cluster: prod, instance: a, reason: certificate, severity: warning}
             exp_annotations:
-              summary: lagwatch's client certificate expires within 7 days, or has expired.
+              summary: The client certificate of lagwatch at a expires within 7 days, or has expired.
               runbook_url: http://localhost:9308/docs/runbooks/LagwatchDegraded.md
               description: >-
-                The client certificate that lagwatch at a uses for cluster prod expires at 1970-01-08 00:02:00 +0000
-                UTC. Brokers will then refuse its new connections. Renew it: lagwatch picks up a replaced file without a
-                restart.
+                The client certificate that lagwatch at a uses for cluster prod has the expiry time 1970-01-08 00:02:00
+                +0000 UTC. From then on, brokers refuse its new connections. Renew it: lagwatch picks up a replaced file
+                without a restart.
           - exp_labels: {kafka_cluster: prod, instance: b, reason: certificate, severity: warning}
             exp_annotations:
-              summary: lagwatch's client certificate expires within 7 days, or has expired.
+              summary: The client certificate of lagwatch at b expires within 7 days, or has expired.
               runbook_url: http://localhost:9308/docs/runbooks/LagwatchDegraded.md
               description: >-
-                The client certificate that lagwatch at b uses for cluster prod expires at 1970-01-08 00:02:00 +0000
-                UTC. Brokers will then refuse its new connections. Renew it: lagwatch picks up a replaced file without a
-                restart.
+                The client certificate that lagwatch at b uses for cluster prod has the expiry time 1970-01-08 00:02:00
+                +0000 UTC. From then on, brokers refuse its new connections. Renew it: lagwatch picks up a replaced file
+                without a restart.
       - {eval_time: 5m, alertname: LagwatchDegraded, exp_alerts: *certificate}  # missed scrape
       - {eval_time: 7m, alertname: LagwatchDegraded}  # renewed
 
@@ -504,12 +510,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, instance: a, reason: certificate, severity: warning}
             exp_annotations:
-              summary: lagwatch's client certificate expires within 7 days, or has expired.
+              summary: The client certificate of lagwatch at a expires within 7 days, or has expired.
               runbook_url: http://localhost:9308/docs/runbooks/LagwatchDegraded.md
               description: >-
-                The client certificate that lagwatch at a uses for cluster prod expired at 1970-01-01 00:01:00 +0000
-                UTC, so brokers refuse its new connections. Renew it: lagwatch picks up a replaced file without a
-                restart.
+                The client certificate that lagwatch at a uses for cluster prod has the expiry time 1970-01-01 00:01:00
+                +0000 UTC. From then on, brokers refuse its new connections. Renew it: lagwatch picks up a replaced file
+                without a restart.
 
   - name: the external label lagwatch_url moves the runbook link
     interval: 1m
@@ -522,7 +528,7 @@ tests:
         exp_alerts:
           - exp_labels: {instance: a, reason: reload, severity: warning}
             exp_annotations:
-              summary: lagwatch refused its new configuration.
+              summary: lagwatch at a refused its new configuration.
               runbook_url: https://lagwatch.example/docs/runbooks/LagwatchDegraded.md
               description: >-
                 lagwatch at a refused a reload and still runs on its earlier configuration. A restart may fail. Find the

@@ -24,11 +24,12 @@ tests:
         exp_alerts: &loss_ahead
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: loss_ahead, severity: warning}
             exp_annotations:
-              summary: Retention is on course to delete records that a consumer group has not read.
+              summary: Group billing is at risk of losing data on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupDataLossAhead.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                billing loses data on orders in about 14m (retention.ms is 3d). It reads 12/s and needs 50/s. Raise the
-                topic's retention in cluster prod to buy time, then start or add consumers.
+                Group billing is at risk of losing data on orders in cluster prod. It loses data in about 14m. It reads
+                12/s and needs 50/s. Raise the topic's retention.ms to buy time, then start or add consumers.
       - {eval_time: 7m, alertname: KafkaConsumerGroupDataLossAhead, exp_alerts: *loss_ahead}  # missed scrape
       - {eval_time: 13m, alertname: KafkaConsumerGroupDataLossAhead, exp_alerts: *loss_ahead}
       - {eval_time: 15m, alertname: KafkaConsumerGroupDataLossAhead}  # cleared
@@ -43,11 +44,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: loss_ahead, severity: warning}
             exp_annotations:
-              summary: Retention is on course to delete records that a consumer group has not read.
+              summary: Group billing is at risk of losing data on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupDataLossAhead.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                billing is at risk of losing data on orders. Raise the topic's retention in cluster prod to buy time,
-                then start or add consumers.
+                Group billing is at risk of losing data on orders in cluster prod. Raise the topic's retention to buy
+                time, then start or add consumers.
 
   - name: KafkaConsumerGroupDataLossImminent fires once for two replicas, outlasts a missed scrape and clears
     interval: 1m
@@ -72,11 +74,12 @@ tests:
         exp_alerts: &loss_imminent
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: loss_imminent, severity: critical}
             exp_annotations:
-              summary: Retention is about to delete records that a consumer group has not read.
+              summary: Group billing is close to losing data on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupDataLossImminent.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                billing loses data on orders in about 14m (retention.ms is 3d). It reads 12/s and needs 50/s. Raise the
-                topic's retention in cluster prod to buy time, then start or add consumers.
+                Group billing is close to losing data on orders in cluster prod. It loses data in about 14m. It reads
+                12/s and needs 50/s. Raise the topic's retention.ms to buy time, then start or add consumers.
       - {eval_time: 7m, alertname: KafkaConsumerGroupDataLossImminent, exp_alerts: *loss_imminent}  # missed scrape
       - {eval_time: 13m, alertname: KafkaConsumerGroupDataLossImminent, exp_alerts: *loss_imminent}
       - {eval_time: 15m, alertname: KafkaConsumerGroupDataLossImminent}  # cleared
@@ -91,11 +94,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: loss_imminent, severity: critical}
             exp_annotations:
-              summary: Retention is about to delete records that a consumer group has not read.
+              summary: Group billing is close to losing data on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupDataLossImminent.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                billing is at risk of losing data on orders. Raise the topic's retention in cluster prod to buy time,
-                then start or add consumers.
+                Group billing is close to losing data on orders in cluster prod. Raise the topic's retention to buy
+                time, then start or add consumers.
 
   - name: no time left reads as any moment, against the limit that binds now
     interval: 1m
@@ -113,11 +117,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: loss_imminent, severity: critical}
             exp_annotations:
-              summary: Retention is about to delete records that a consumer group has not read.
+              summary: Group billing is close to losing data on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupDataLossImminent.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                billing may lose data on orders at any moment (retention.bytes is 1GiB). It reads 0/s. Raise the topic's
-                retention in cluster prod to buy time, then start or add consumers.
+                Group billing is close to losing data on orders in cluster prod. It loses data at any moment. It reads
+                0/s. Raise the topic's retention.bytes to buy time, then start or add consumers.
 
   - name: a group that holds level near the edge is given its headroom
     interval: 1m
@@ -133,12 +138,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: loss_imminent, severity: critical}
             exp_annotations:
-              summary: Retention is about to delete records that a consumer group has not read.
+              summary: Group billing is close to losing data on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupDataLossImminent.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                billing is not gaining on orders and sits within 20m of the edge of retention (retention.ms is 1d 12h).
-                A pause or a slowdown can lose data. Raise the topic's retention in cluster prod to buy time, then start
-                or add consumers.
+                Group billing is close to losing data on orders in cluster prod. If it stopped now, it could lose data
+                in about 20m. Raise the topic's retention.ms to buy time, then start or add consumers.
 
   - name: a group that holds level needs no headroom figure
     interval: 1m
@@ -151,11 +156,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: loss_imminent, severity: critical}
             exp_annotations:
-              summary: Retention is about to delete records that a consumer group has not read.
+              summary: Group billing is close to losing data on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupDataLossImminent.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                billing is not gaining on orders and sits near the edge of retention. A pause or a slowdown can lose
-                data. Raise the topic's retention in cluster prod to buy time, then start or add consumers.
+                Group billing is close to losing data on orders in cluster prod. Raise the topic's retention to buy
+                time, then start or add consumers.
 
   - name: a recovered group is not said to be at the edge while the alert runs out
     interval: 1m
@@ -169,13 +175,14 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: loss_imminent, severity: critical}
             exp_annotations:
-              summary: Retention is about to delete records that a consumer group has not read.
+              summary: Group billing is close to losing data on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupDataLossImminent.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                billing is no longer forecast to lose data on orders. This alert for cluster prod clears within 5
-                minutes.
+                Group billing is close to losing data on orders in cluster prod. It has since recovered, and this alert
+                clears within 5 minutes.
 
-  - name: a forecast without the read rate or the size of the limit
+  - name: a forecast without the read rate
     interval: 1m
     input_series:
       - {series: 'lagwatch_group_condition{kafka_cluster="prod",consumergroup="billing",topic="orders",condition="loss_imminent",instance="a"}', values: '1'}
@@ -188,11 +195,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: loss_imminent, severity: critical}
             exp_annotations:
-              summary: Retention is about to delete records that a consumer group has not read.
+              summary: Group billing is close to losing data on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupDataLossImminent.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                billing loses data on orders in about 45s (retention.ms is the limit). It needs to read 12.3k/s. Raise
-                the topic's retention in cluster prod to buy time, then start or add consumers.
+                Group billing is close to losing data on orders in cluster prod. It loses data in about 45s. It needs to
+                read 12345/s. Raise the topic's retention.ms to buy time, then start or add consumers.
 
   - name: KafkaConsumerGroupDataLost fires once for two replicas, outlasts a missed scrape and clears
     interval: 1m
@@ -213,13 +221,13 @@ tests:
         exp_alerts: &lost
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: lost, severity: critical}
             exp_annotations:
-              summary: A consumer group has lost records to retention.
+              summary: Group billing lost data on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupDataLost.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                billing lost data on orders in cluster prod. Up to 1200 offsets were deleted before it committed them.
-                It skipped up to 45001 offsets when it reset. The latest loss was at 1970-01-01 00:05:00 +0000 UTC.
-                Raise the topic's retention to stop further loss. Skipped offsets may still be on disk: rewind the group
-                to recover them before they expire. Run `lagwatch events --kind loss` for the ranges.
+                Group billing lost data on orders in cluster prod. Up to 1200 offsets were deleted before it committed
+                them. It skipped up to 45001 offsets when it reset: rewind it while they are still on disk. Raise the
+                topic's retention to stop further loss. `lagwatch events --kind loss` gives the ranges.
       - {eval_time: 7m, alertname: KafkaConsumerGroupDataLost, exp_alerts: *lost}  # missed scrape
       - {eval_time: 13m, alertname: KafkaConsumerGroupDataLost, exp_alerts: *lost}
       - {eval_time: 15m, alertname: KafkaConsumerGroupDataLost}  # cleared
@@ -234,12 +242,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: lost, severity: critical}
             exp_annotations:
-              summary: A consumer group has lost records to retention.
+              summary: Group billing lost data on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupDataLost.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                billing lost data on orders in cluster prod. Raise the topic's retention to stop further loss. Skipped
-                offsets may still be on disk: rewind the group to recover them before they expire. Run `lagwatch events
-                --kind loss` for the ranges.
+                Group billing lost data on orders in cluster prod. Raise the topic's retention to stop further loss.
+                `lagwatch events --kind loss` gives the ranges.
 
   - name: no rewind is offered when nothing was skipped
     interval: 1m
@@ -253,11 +261,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: lost, severity: critical}
             exp_annotations:
-              summary: A consumer group has lost records to retention.
+              summary: Group billing lost data on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupDataLost.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                billing lost data on orders in cluster prod. Up to 1200 offsets were deleted before it committed them.
-                Raise the topic's retention to stop further loss. Run `lagwatch events --kind loss` for the ranges.
+                Group billing lost data on orders in cluster prod. Up to 1200 offsets were deleted before it committed
+                them. Raise the topic's retention to stop further loss. `lagwatch events --kind loss` gives the ranges.
 
   - name: KafkaConsumerGroupOffsetsExpiring fires once for two replicas, outlasts a missed scrape and clears
     interval: 1m
@@ -274,12 +283,12 @@ tests:
         exp_alerts: &offsets_expiring
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, condition: offsets_expiring, severity: warning}
             exp_annotations:
-              summary: The broker will soon drop an idle consumer group's offsets.
+              summary: Cluster prod will soon drop the commits of idle group billing.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupOffsetsExpiring.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                Cluster prod drops the committed offsets of idle group billing in about 1d. It would then restart from
-                auto.offset.reset, and skip or repeat records. Start a consumer to keep the offsets, or delete the group
-                if it is retired.
+                Cluster prod will soon drop the commits of idle group billing. They go in about 1d. It would then skip
+                or repeat records. Start a consumer to keep them, or delete the group if it is retired.
       - {eval_time: 7m, alertname: KafkaConsumerGroupOffsetsExpiring, exp_alerts: *offsets_expiring}  # missed scrape
       - {eval_time: 13m, alertname: KafkaConsumerGroupOffsetsExpiring, exp_alerts: *offsets_expiring}
       - {eval_time: 15m, alertname: KafkaConsumerGroupOffsetsExpiring}  # cleared
@@ -294,12 +303,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, condition: offsets_expiring, severity: warning}
             exp_annotations:
-              summary: The broker will soon drop an idle consumer group's offsets.
+              summary: Cluster prod will soon drop the commits of idle group billing.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupOffsetsExpiring.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                Cluster prod drops the committed offsets of idle group billing soon. It would then restart from
-                auto.offset.reset, and skip or repeat records. Start a consumer to keep the offsets, or delete the group
-                if it is retired.
+                Cluster prod will soon drop the commits of idle group billing. It would then skip or repeat records.
+                Start a consumer to keep them, or delete the group if it is retired.
 
   - name: an expiry that is due reads as any moment
     interval: 1m
@@ -312,12 +321,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, condition: offsets_expiring, severity: warning}
             exp_annotations:
-              summary: The broker will soon drop an idle consumer group's offsets.
+              summary: Cluster prod will soon drop the commits of idle group billing.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupOffsetsExpiring.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                Cluster prod drops the committed offsets of idle group billing at any moment. It would then restart from
-                auto.offset.reset, and skip or repeat records. Start a consumer to keep the offsets, or delete the group
-                if it is retired.
+                Cluster prod will soon drop the commits of idle group billing. They go at any moment. It would then skip
+                or repeat records. Start a consumer to keep them, or delete the group if it is retired.
 
   - name: a hostile group name stays text in the forecast queries
     interval: 1m
@@ -331,9 +340,10 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, consumergroup: "a\"} or vector(9) #\\ {{ .x }} %s `.*`\n\ufffd", topic: orders, condition: loss_imminent, severity: critical}
             exp_annotations:
-              summary: Retention is about to delete records that a consumer group has not read.
+              summary: "Group a\"} or vector(9) #\\ {{ .x }} %s `.*`\n\ufffd is close to losing data on orders in cluster prod."
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupDataLossImminent.md
-              description: "a\"} or vector(9) #\\ {{ .x }} %s `.*`\n\ufffd is not gaining on orders and sits near the edge of retention. A pause or a slowdown can lose data. Raise the topic's retention in cluster prod to buy time, then start or add consumers."
+              page_url: http://localhost:9308/group?cluster=prod&group=a%22%7D+or+vector%289%29+%23%5C+%7B%7B+.x+%7D%7D+%25s+%60.%2A%60%0A%EF%BF%BD
+              description: "Group a\"} or vector(9) #\\ {{ .x }} %s `.*`\n\ufffd is close to losing data on orders in cluster prod. Raise the topic's retention to buy time, then start or add consumers."
 
   - name: KafkaConsumerGroupOffsetReset fires once for two replicas, outlasts a missed scrape and clears
     interval: 1m
@@ -357,12 +367,12 @@ tests:
         exp_alerts: &firing2
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: reset, team: money, severity: warning}
             exp_annotations:
-              summary: A consumer group's offsets were reset or no longer fit the log.
+              summary: Group billing may have skipped or repeated records on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupOffsetReset.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                Group billing may have skipped or repeated records of orders in cluster prod. The latest reset, at
-                1970-01-01 00:05:00 +0000 UTC, was from a commit outside the retained log. Look up the partitions and
-                offsets in lagwatch's /api/v1/events.
+                Group billing may have skipped or repeated records on orders in cluster prod. The latest cause: out of
+                range reset. `lagwatch events` gives the partitions and offsets.
       - {eval_time: 7m, alertname: KafkaConsumerGroupOffsetReset, exp_alerts: *firing2}  # missed scrape
       - {eval_time: 13m, alertname: KafkaConsumerGroupOffsetReset, exp_alerts: *firing2}
       - {eval_time: 15m, alertname: KafkaConsumerGroupOffsetReset}  # cleared
@@ -378,11 +388,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: reset, team: money, severity: warning}
             exp_annotations:
-              summary: A consumer group's offsets were reset or no longer fit the log.
+              summary: Group billing may have skipped or repeated records on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupOffsetReset.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                Group billing may have skipped or repeated records of orders in cluster prod. Look up the partitions
-                and offsets in lagwatch's /api/v1/events.
+                Group billing may have skipped or repeated records on orders in cluster prod. `lagwatch events` gives
+                the partitions and offsets.
 
   - name: a hostile group name stays text in the reset query
     interval: 1m
@@ -399,9 +410,10 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, consumergroup: "a\"} or vector(9) #\\ {{ .x }} %s `.*`\n\ufffd", topic: orders, condition: reset, severity: warning}
             exp_annotations:
-              summary: A consumer group's offsets were reset or no longer fit the log.
+              summary: "Group a\"} or vector(9) #\\ {{ .x }} %s `.*`\n\ufffd may have skipped or repeated records on orders in cluster prod."
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupOffsetReset.md
-              description: "Group a\"} or vector(9) #\\ {{ .x }} %s `.*`\n\ufffd may have skipped or repeated records of orders in cluster prod. The latest reset, at 1970-01-01 00:05:00 +0000 UTC, was a rewind. Look up the partitions and offsets in lagwatch's /api/v1/events."
+              page_url: http://localhost:9308/group?cluster=prod&group=a%22%7D+or+vector%289%29+%23%5C+%7B%7B+.x+%7D%7D+%25s+%60.%2A%60%0A%EF%BF%BD
+              description: "Group a\"} or vector(9) #\\ {{ .x }} %s `.*`\n\ufffd may have skipped or repeated records on orders in cluster prod. The latest cause: rewind. `lagwatch events` gives the partitions and offsets."
 
   - name: a truncation is named
     interval: 1m
@@ -416,9 +428,9 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: reset, severity: warning}
             exp_annotations:
-              summary: A consumer group's offsets were reset or no longer fit the log.
+              summary: Group billing may have skipped or repeated records on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupOffsetReset.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                Group billing may have skipped or repeated records of orders in cluster prod. The latest reset, at
-                1970-01-01 00:05:00 +0000 UTC, was a truncation of the log. Look up the partitions and offsets in
-                lagwatch's /api/v1/events.
+                Group billing may have skipped or repeated records on orders in cluster prod. The latest cause:
+                truncation. `lagwatch events` gives the partitions and offsets.

@@ -19,12 +19,13 @@ tests:
         exp_alerts: &canary_failing
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: canary_failing, severity: warning}
             exp_annotations:
-              summary: lagwatch's test records do not get through a Kafka broker.
+              summary: The canary cannot write a record through broker 2 of cluster prod and read it back.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaCanaryFailing.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
-                The canary cannot write a record with acks=all through broker 2 of cluster prod and read it back. Failed
-                attempts in the last 5 minutes: about 300. Look for the error in lagwatch's log, then check the broker
-                and its in-sync replicas.
+                The canary cannot write a record through broker 2 of cluster prod and read it back. Failed attempts in 5
+                minutes: about 300. Look for the error in lagwatch's log, then check the broker and its in-sync
+                replicas.
       - {eval_time: 7m, alertname: KafkaCanaryFailing, exp_alerts: *canary_failing}  # missed scrape
       - {eval_time: 13m, alertname: KafkaCanaryFailing, exp_alerts: *canary_failing}
       - {eval_time: 15m, alertname: KafkaCanaryFailing}  # cleared
@@ -42,12 +43,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: canary_failing, severity: warning}
             exp_annotations:
-              summary: lagwatch's test records do not get through a Kafka broker.
+              summary: The canary cannot write a record through broker 2 of cluster prod and read it back.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaCanaryFailing.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
-                The canary cannot write a record with acks=all through broker 2 of cluster prod and read it back.
-                Records lost in the last 5 minutes: about 4. Look for the error in lagwatch's log, then check the broker
-                and its in-sync replicas.
+                The canary cannot write a record through broker 2 of cluster prod and read it back. Records lost in 5
+                minutes: about 4. Look for the error in lagwatch's log, then check the broker and its in-sync replicas.
 
   - name: KafkaCanaryFailing fires with no figure known
     interval: 1m
@@ -59,11 +60,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: canary_failing, severity: warning}
             exp_annotations:
-              summary: lagwatch's test records do not get through a Kafka broker.
+              summary: The canary cannot write a record through broker 2 of cluster prod and read it back.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaCanaryFailing.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
-                The canary cannot write a record with acks=all through broker 2 of cluster prod and read it back. Look
-                for the error in lagwatch's log, then check the broker and its in-sync replicas.
+                The canary cannot write a record through broker 2 of cluster prod and read it back. Look for the error
+                in lagwatch's log, then check the broker and its in-sync replicas.
 
   - name: KafkaProducerDelayed fires once for two replicas, outlasts a missed scrape and clears
     interval: 1m
@@ -94,17 +96,17 @@ tests:
         exp_alerts: &producer_delayed
           - exp_labels: {kafka_cluster: prod, topic: sensors, condition: producer_delayed, severity: warning}
             exp_annotations:
-              summary: Records are delayed before they reach Kafka.
+              summary: Records for sensors in cluster prod are delayed before the broker.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaProducerDelayed.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                Records for sensors in cluster prod are delayed before the broker. Their mean delay in the last 5
-                minutes was 2s. The canary's mean end-to-end time on the slowest broker was 12ms. Check the producer's
-                linger.ms, which is the usual cause.
+                Records for sensors in cluster prod are delayed before the broker. Their mean delay is 2s. Check the
+                producer's linger.ms, which is the usual cause.
       - {eval_time: 7m, alertname: KafkaProducerDelayed, exp_alerts: *producer_delayed}  # missed scrape
       - {eval_time: 13m, alertname: KafkaProducerDelayed, exp_alerts: *producer_delayed}
       - {eval_time: 15m, alertname: KafkaProducerDelayed}  # cleared
 
-  - name: KafkaProducerDelayed leaves the canary out while it is off
+  - name: KafkaProducerDelayed gives the mean delay to three digits
     interval: 1m
     input_series:
       - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",topic="sensors",condition="producer_delayed",instance="a"}', values: '1x5'}
@@ -116,11 +118,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, topic: sensors, condition: producer_delayed, severity: warning}
             exp_annotations:
-              summary: Records are delayed before they reach Kafka.
+              summary: Records for sensors in cluster prod are delayed before the broker.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaProducerDelayed.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                Records for sensors in cluster prod are delayed before the broker. Their mean delay in the last 5
-                minutes was 1.54s. Check the producer's linger.ms, which is the usual cause.
+                Records for sensors in cluster prod are delayed before the broker. Their mean delay is 1.54s. Check the
+                producer's linger.ms, which is the usual cause.
 
   - name: KafkaProducerDelayed gives no mean without recent samples
     interval: 1m
@@ -136,8 +139,9 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, topic: sensors, condition: producer_delayed, severity: warning}
             exp_annotations:
-              summary: Records are delayed before they reach Kafka.
+              summary: Records for sensors in cluster prod are delayed before the broker.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaProducerDelayed.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
                 Records for sensors in cluster prod are delayed before the broker. Check the producer's linger.ms, which
                 is the usual cause.
@@ -152,8 +156,9 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, topic: sensors, condition: producer_delayed, severity: warning}
             exp_annotations:
-              summary: Records are delayed before they reach Kafka.
+              summary: Records for sensors in cluster prod are delayed before the broker.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaProducerDelayed.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
                 Records for sensors in cluster prod are delayed before the broker. Check the producer's linger.ms, which
                 is the usual cause.

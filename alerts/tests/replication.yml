@@ -27,11 +27,12 @@ tests:
         exp_alerts: &firing2
           - exp_labels: {kafka_cluster: prod, condition: partitions_offline, severity: critical}
             exp_annotations:
-              summary: Partitions have no leader and can be neither written nor read.
+              summary: Cluster prod has partitions without a leader.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsOffline.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                Cluster prod has partitions without a leader. Offline in the last 5 minutes: 4, with 3 in orders.
-                Bring back the brokers that hold their replicas.
+                Cluster prod has partitions without a leader. Offline: 4, with 3 in orders. Bring back the brokers that
+                hold their replicas.
       - {eval_time: 7m, alertname: KafkaPartitionsOffline, exp_alerts: *firing2}  # missed scrape
       - {eval_time: 13m, alertname: KafkaPartitionsOffline, exp_alerts: *firing2}
       - {eval_time: 15m, alertname: KafkaPartitionsOffline}  # cleared
@@ -47,8 +48,9 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, condition: partitions_offline, severity: critical}
             exp_annotations:
-              summary: Partitions have no leader and can be neither written nor read.
+              summary: Cluster prod has partitions without a leader.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsOffline.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
                 Cluster prod has partitions without a leader. Bring back the brokers that hold their replicas.
 
@@ -82,11 +84,12 @@ tests:
         exp_alerts: &firing4
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
             exp_annotations:
-              summary: A broker's replicas are out of sync.
+              summary: Replicas are out of sync because of broker 2 of cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsUnderReplicated.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
-                Broker 2 of cluster prod has replicas outside the ISR. Out of sync in the last 5 minutes: 12 of 40.
-                The broker is down: bring it back.
+                Replicas are out of sync because of broker 2 of cluster prod. Its replicas outside the ISR: 12. It is
+                down: bring it back.
       - {eval_time: 7m, alertname: KafkaPartitionsUnderReplicated, exp_alerts: *firing4}  # missed scrape
       - {eval_time: 13m, alertname: KafkaPartitionsUnderReplicated, exp_alerts: *firing4}
       - {eval_time: 15m, alertname: KafkaPartitionsUnderReplicated}  # cleared
@@ -102,10 +105,11 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
             exp_annotations:
-              summary: A broker's replicas are out of sync.
+              summary: Replicas are out of sync because of broker 2 of cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsUnderReplicated.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
-                Broker 2 of cluster prod has replicas outside the ISR.
+                Replicas are out of sync because of broker 2 of cluster prod. Check its disks, network and GC pauses.
 
   - name: a live broker that is out of sync gets other advice
     interval: 1m
@@ -120,11 +124,11 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
             exp_annotations:
-              summary: A broker's replicas are out of sync.
+              summary: Replicas are out of sync because of broker 2 of cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsUnderReplicated.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
-                Broker 2 of cluster prod has replicas outside the ISR. The broker is up: check its disks, network and
-                GC pauses, then its partitions' leaders.
+                Replicas are out of sync because of broker 2 of cluster prod. Check its disks, network and GC pauses.
 
   - name: a leader that drops its followers is the suspect, through a missed scrape
     interval: 1m
@@ -140,11 +144,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
             exp_annotations:
-              summary: A broker's replicas are out of sync.
+              summary: Replicas are out of sync because of broker 2 of cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsUnderReplicated.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
-                Broker 2 of cluster prod dropped its followers from 14 of the partitions that it leads. The leader is
-                the one to look at, not the followers: check its disks, network and GC pauses.
+                Replicas are out of sync because of broker 2 of cluster prod. As a leader, it dropped its followers from
+                14 partitions. Check its disks, network and GC pauses.
 
   - name: a suspect leader with no count known
     interval: 1m
@@ -157,13 +162,14 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
             exp_annotations:
-              summary: A broker's replicas are out of sync.
+              summary: Replicas are out of sync because of broker 2 of cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsUnderReplicated.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
-                Broker 2 of cluster prod dropped its followers from partitions that it leads. The leader is the one to
-                look at, not the followers: check its disks, network and GC pauses.
+                Replicas are out of sync because of broker 2 of cluster prod. As a leader, it dropped its followers.
+                Check its disks, network and GC pauses.
 
-  - name: a follower gives its lag and time out of sync, though it was a suspect leader before
+  - name: a follower gives its lag, though it was a suspect leader before
     interval: 1m
     input_series:
       - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="partitions_under_replicated",instance="a"}', values: '1x1'}
@@ -177,11 +183,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
             exp_annotations:
-              summary: A broker's replicas are out of sync.
+              summary: Replicas are out of sync because of broker 2 of cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsUnderReplicated.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
-                Broker 2 of cluster prod has replicas outside the ISR. It is 45000 offsets behind and has been out of
-                sync for 14m.
+                Replicas are out of sync because of broker 2 of cluster prod. It is 45000 offsets behind. Check its
+                disks, network and GC pauses.
 
   - name: follower lag is given while the broker is up, and not once it is down
     interval: 1m
@@ -196,21 +203,22 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
             exp_annotations:
-              summary: A broker's replicas are out of sync.
+              summary: Replicas are out of sync because of broker 2 of cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsUnderReplicated.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
-                Broker 2 of cluster prod has replicas outside the ISR. It is 70 offsets behind and has been out of sync
-                for 13m. The broker is up: check its disks, network and GC pauses, then its partitions' leaders.
+                Replicas are out of sync because of broker 2 of cluster prod. It is 70 offsets behind. Check its disks,
+                network and GC pauses.
       - eval_time: 1m
         alertname: KafkaPartitionsUnderReplicated
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
             exp_annotations:
-              summary: A broker's replicas are out of sync.
+              summary: Replicas are out of sync because of broker 2 of cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsUnderReplicated.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
-                Broker 2 of cluster prod has replicas outside the ISR. It has been out of sync for 14m. The broker is
-                down: bring it back.
+                Replicas are out of sync because of broker 2 of cluster prod. It is down: bring it back.
 
   - name: a follower lag of 0 is left out
     interval: 1m
@@ -224,12 +232,13 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
             exp_annotations:
-              summary: A broker's replicas are out of sync.
+              summary: Replicas are out of sync because of broker 2 of cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsUnderReplicated.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
-                Broker 2 of cluster prod has replicas outside the ISR. It has been out of sync for 14m.
+                Replicas are out of sync because of broker 2 of cluster prod. Check its disks, network and GC pauses.
 
-  - name: a time out of sync of 0 is left out
+  - name: a follower lag alone is given
     interval: 1m
     input_series:
       - {series: 'lagwatch_cluster_condition{kafka_cluster="prod",broker="2",condition="partitions_under_replicated",instance="a"}', values: '1'}
@@ -241,10 +250,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: partitions_under_replicated, severity: warning}
             exp_annotations:
-              summary: A broker's replicas are out of sync.
+              summary: Replicas are out of sync because of broker 2 of cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsUnderReplicated.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
-                Broker 2 of cluster prod has replicas outside the ISR. It is 70 offsets behind.
+                Replicas are out of sync because of broker 2 of cluster prod. It is 70 offsets behind. Check its disks,
+                network and GC pauses.
 
   - name: KafkaPartitionsUnderMinIsr fires once for two replicas, outlasts a missed scrape and clears
     interval: 1m
@@ -269,12 +280,13 @@ tests:
         exp_alerts: &partitions_under_min_isr
           - exp_labels: {kafka_cluster: prod, condition: partitions_under_min_isr, severity: critical}
             exp_annotations:
-              summary: Partitions have too few in-sync replicas to take writes with acks=all.
+              summary: Cluster prod has partitions below min.insync.replicas, which refuse writes with acks=all.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsUnderMinIsr.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                Cluster prod has partitions below min.insync.replicas, so writes to them with acks=all fail. Partitions
-                affected in the last 5 minutes: 4, with 3 in orders. Look first at broker 2 (follower), broker 3
-                (leader). Bring the missing replicas back in sync, and restart no healthy broker until then.
+                Cluster prod has partitions below min.insync.replicas, which refuse writes with acks=all. Partitions
+                affected: 4. Look first at broker 2, 3. Bring the missing replicas back in sync, and restart no healthy
+                broker until then.
       - {eval_time: 7m, alertname: KafkaPartitionsUnderMinIsr, exp_alerts: *partitions_under_min_isr}  # missed scrape
       - {eval_time: 13m, alertname: KafkaPartitionsUnderMinIsr, exp_alerts: *partitions_under_min_isr}
       - {eval_time: 15m, alertname: KafkaPartitionsUnderMinIsr}  # cleared
@@ -289,10 +301,11 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, condition: partitions_under_min_isr, severity: critical}
             exp_annotations:
-              summary: Partitions have too few in-sync replicas to take writes with acks=all.
+              summary: Cluster prod has partitions below min.insync.replicas, which refuse writes with acks=all.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsUnderMinIsr.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                Cluster prod has partitions below min.insync.replicas, so writes to them with acks=all fail. Bring the
+                Cluster prod has partitions below min.insync.replicas, which refuse writes with acks=all. Bring the
                 missing replicas back in sync, and restart no healthy broker until then.
 
   - name: KafkaPartitionsOnLastReplica fires once for two replicas, outlasts a missed scrape and clears
@@ -315,12 +328,12 @@ tests:
         exp_alerts: &partitions_on_last_replica
           - exp_labels: {kafka_cluster: prod, condition: partitions_on_last_replica, severity: critical}
             exp_annotations:
-              summary: Partitions are down to one in-sync replica.
+              summary: Cluster prod has partitions with one in-sync replica left.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsOnLastReplica.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                Cluster prod has partitions with one in-sync replica left: one more failure takes them offline and can
-                lose data. Partitions affected in the last 5 minutes: 4, with 3 in orders. Look first at broker 2
-                (follower). Bring the other replicas back in sync, and do not restart the leaders until then.
+                Cluster prod has partitions with one in-sync replica left. Partitions affected: 4. Look first at broker
+                2. Bring the other replicas back in sync, and do not restart the leaders until then.
       - {eval_time: 7m, alertname: KafkaPartitionsOnLastReplica, exp_alerts: *partitions_on_last_replica}  # missed scrape
       - {eval_time: 13m, alertname: KafkaPartitionsOnLastReplica, exp_alerts: *partitions_on_last_replica}
       - {eval_time: 15m, alertname: KafkaPartitionsOnLastReplica}  # cleared
@@ -335,11 +348,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, condition: partitions_on_last_replica, severity: critical}
             exp_annotations:
-              summary: Partitions are down to one in-sync replica.
+              summary: Cluster prod has partitions with one in-sync replica left.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaPartitionsOnLastReplica.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                Cluster prod has partitions with one in-sync replica left: one more failure takes them offline and can
-                lose data. Bring the other replicas back in sync, and do not restart the leaders until then.
+                Cluster prod has partitions with one in-sync replica left. Bring the other replicas back in sync, and do
+                not restart the leaders until then.
 
   - name: KafkaIsrFlapping fires once for two replicas, outlasts a missed scrape and clears
     interval: 1m
@@ -359,8 +373,9 @@ tests:
         exp_alerts: &isr_flapping
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: isr_flapping, severity: warning}
             exp_annotations:
-              summary: Replicas keep leaving and rejoining the ISR.
+              summary: Broker 2 of cluster prod keeps making ISRs shrink and grow back.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaIsrFlapping.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
                 Broker 2 of cluster prod keeps making ISRs shrink and grow back. Recent dips: 6. Many leaders drop it as
                 a follower. Check its GC pauses, disks and network.
@@ -378,8 +393,9 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: isr_flapping, severity: warning}
             exp_annotations:
-              summary: Replicas keep leaving and rejoining the ISR.
+              summary: Broker 2 of cluster prod keeps making ISRs shrink and grow back.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaIsrFlapping.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
                 Broker 2 of cluster prod keeps making ISRs shrink and grow back. Check its GC pauses, disks and network.
 
@@ -394,8 +410,9 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: isr_flapping, severity: warning}
             exp_annotations:
-              summary: Replicas keep leaving and rejoining the ISR.
+              summary: Broker 2 of cluster prod keeps making ISRs shrink and grow back.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaIsrFlapping.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
                 Broker 2 of cluster prod keeps making ISRs shrink and grow back. As a leader, it drops its followers.
                 Check its GC pauses, disks and network.
@@ -412,11 +429,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, broker: "2", condition: isr_flapping, severity: warning}
             exp_annotations:
-              summary: Replicas keep leaving and rejoining the ISR.
+              summary: Broker 2 of cluster prod keeps making ISRs shrink and grow back.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaIsrFlapping.md
+              page_url: http://localhost:9308/broker?cluster=prod&broker=2
               description: >-
-                Broker 2 of cluster prod keeps making ISRs shrink and grow back. Many leaders drop it as a follower, and
-                as a leader it drops its own followers. Check its GC pauses, disks and network.
+                Broker 2 of cluster prod keeps making ISRs shrink and grow back. As a leader, it drops its followers.
+                Many leaders drop it as a follower. Check its GC pauses, disks and network.
 
   - name: KafkaUncleanElection fires once for two replicas, outlasts a missed scrape and clears
     interval: 1m
@@ -436,13 +454,13 @@ tests:
         exp_alerts: &unclean_election
           - exp_labels: {kafka_cluster: prod, condition: unclean_election, severity: critical}
             exp_annotations:
-              summary: An out-of-sync replica became leader, which can lose acknowledged records.
+              summary: An out-of-sync replica became leader in cluster prod, so acknowledged records may be gone.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaUncleanElection.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                An out-of-sync replica became leader in cluster prod within the last hour, so acknowledged records may
-                be gone. Offsets lost: at least 1230, with 1200 in orders. Run `lagwatch events --kind unclean_election`
-                for the ranges, and have the producers send them again. Check unclean.leader.election.enable on those
-                topics.
+                An out-of-sync replica became leader in cluster prod, so acknowledged records may be gone. Offsets lost:
+                at least 1230, with 1200 in orders. `lagwatch events --kind unclean_election` gives the ranges: have the
+                producers send them again.
       - {eval_time: 7m, alertname: KafkaUncleanElection, exp_alerts: *unclean_election}  # missed scrape
       - {eval_time: 13m, alertname: KafkaUncleanElection, exp_alerts: *unclean_election}
       - {eval_time: 15m, alertname: KafkaUncleanElection}  # cleared
@@ -457,12 +475,12 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, condition: unclean_election, severity: critical}
             exp_annotations:
-              summary: An out-of-sync replica became leader, which can lose acknowledged records.
+              summary: An out-of-sync replica became leader in cluster prod, so acknowledged records may be gone.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaUncleanElection.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                An out-of-sync replica became leader in cluster prod within the last hour, so acknowledged records may
-                be gone. Run `lagwatch events --kind unclean_election` for the ranges, and have the producers send them
-                again. Check unclean.leader.election.enable on those topics.
+                An out-of-sync replica became leader in cluster prod, so acknowledged records may be gone. `lagwatch
+                events --kind unclean_election` gives the ranges: have the producers send them again.
 
   - name: KafkaReassignmentStuck fires once for two replicas, outlasts a missed scrape and clears
     interval: 1m
@@ -482,12 +500,12 @@ tests:
         exp_alerts: &reassignment_stuck
           - exp_labels: {kafka_cluster: prod, condition: reassignment_stuck, severity: warning}
             exp_annotations:
-              summary: A partition reassignment makes no progress.
+              summary: A reassignment in cluster prod makes no progress.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaReassignmentStuck.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                A reassignment in cluster prod makes no progress. Partitions being moved: 8. Left to copy: 1.5GiB. Check
-                that the replication throttle is above the write rate, and that the target brokers are up and have disk
-                space.
+                A reassignment in cluster prod makes no progress. Left to copy: 1.5GiB. Check that the replication
+                throttle is above the write rate, and that the target brokers are up and have disk space.
       - {eval_time: 7m, alertname: KafkaReassignmentStuck, exp_alerts: *reassignment_stuck}  # missed scrape
       - {eval_time: 13m, alertname: KafkaReassignmentStuck, exp_alerts: *reassignment_stuck}
       - {eval_time: 15m, alertname: KafkaReassignmentStuck}  # cleared
@@ -502,8 +520,9 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, condition: reassignment_stuck, severity: warning}
             exp_annotations:
-              summary: A partition reassignment makes no progress.
+              summary: A reassignment in cluster prod makes no progress.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaReassignmentStuck.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
                 A reassignment in cluster prod makes no progress. Check that the replication throttle is above the write
                 rate, and that the target brokers are up and have disk space.
@@ -524,11 +543,12 @@ tests:
         exp_alerts: &transaction_hanging
           - exp_labels: {kafka_cluster: prod, topic: orders, condition: transaction_hanging, severity: warning}
             exp_annotations:
-              summary: An open transaction blocks read_committed consumers.
+              summary: An open transaction blocks read_committed consumers on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaTransactionHanging.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                A transaction hangs on orders in cluster prod, and read_committed consumers cannot pass it. It has been
-                open for 1h 20m. Follow the runbook to find it, and abort it if its producer is gone.
+                An open transaction blocks read_committed consumers on orders in cluster prod. It has been open for 1h
+                20m. Follow the runbook to find it, and abort it if its producer is gone.
       - {eval_time: 7m, alertname: KafkaTransactionHanging, exp_alerts: *transaction_hanging}  # missed scrape
       - {eval_time: 13m, alertname: KafkaTransactionHanging, exp_alerts: *transaction_hanging}
       - {eval_time: 15m, alertname: KafkaTransactionHanging}  # cleared
@@ -543,8 +563,9 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, topic: orders, condition: transaction_hanging, severity: warning}
             exp_annotations:
-              summary: An open transaction blocks read_committed consumers.
+              summary: An open transaction blocks read_committed consumers on orders in cluster prod.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaTransactionHanging.md
+              page_url: http://localhost:9308/?cluster=prod
               description: >-
-                A transaction hangs on orders in cluster prod, and read_committed consumers cannot pass it. Follow the
-                runbook to find it, and abort it if its producer is gone.
+                An open transaction blocks read_committed consumers on orders in cluster prod. Follow the runbook to
+                find it, and abort it if its producer is gone.

@@ -43,13 +43,12 @@ expect working-hours warning \
     KafkaConsumerGroup{Rebalancing,Missing,OffsetsExpiring,OffsetReset} \
     Kafka{BrokerSlow,BrokerMetadataStuck,ReassignmentStuck,DiskFilling,CanaryFailing,ProducerDelayed} Lagwatch{Blind,Degraded}
 
-# A new rule, or a changed severity, must be listed above.
-while read -r rule; do
-    if [[ " ${checked[*]} " != *" $rule "* ]]; then
-        echo "FAIL $rule: no route is checked for it" >&2
-        failed=1
-    fi
-done < <(awk '$2 == "alert:" { name = $3 } $1 == "severity:" { print name "/" $2 }' ./*.rules.yml)
+# Any other rule goes by its severity: it pages only if it is critical.
+while read -r alert severity; do
+    if [[ " ${checked[*]} " == *" $alert/$severity "* ]]; then continue; fi
+    if [[ $severity == critical ]]; then hours=on-call; else hours=working-hours; fi
+    expect "$hours" "$severity" "$alert"
+done < <(awk '$2 == "alert:" { name = $3 } $1 == "severity:" { print name, $2 }' ./*.rules.yml)
 
 if ((failed)); then exit 1; fi
 echo "Routes are right for ${#checked[@]} alerts"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .conditions import Severity, named
+from .catalog import Severity, collectors_behind, named
 
 CLUSTER = "kafka_cluster"
 BROKER = f"{CLUSTER}, broker"
@@ -17,8 +17,8 @@ GROUP_LEGEND = "{{kafka_cluster}}: {{consumergroup}}"
 GROUP_TOPIC_LEGEND = "{{kafka_cluster}}: {{consumergroup}} on {{topic}}"
 
 # The collectors that a verdict rests on.
-LAG_COLLECTORS = ("groups", "offsets")
-FORECAST_COLLECTORS = (*LAG_COLLECTORS, "topic_configs", "log_dirs")
+LAG_COLLECTORS = collectors_behind("lag")
+FORECAST_COLLECTORS = collectors_behind("lag", "forecast")
 
 # Stands for +Inf in stats and tables, where it has to sort last and be given a name.
 NEVER = 10**10

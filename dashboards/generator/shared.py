@@ -1,6 +1,6 @@
 """Panels, columns and links that are on more than one dashboard."""
 
-from .conditions import Severity
+from .catalog import Severity
 from .layout import link
 from .panels import Column, Panel, States, chart, fault_count, figure, listing
 from .queries import (

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::failure::Failure;
-use crate::assets;
+use crate::assets::{self, BaseUrl};
 
 #[derive(Debug, Args)]
 pub struct Options {
@@ -18,11 +18,15 @@ pub struct Options {
     /// Replace files that differ, such as those of another version
     #[arg(long)]
     force: bool,
+
+    /// Where people reach lagwatch, for the links in alerts, in place of the external label lagwatch_url
+    #[arg(long, value_name = "URL")]
+    url: Option<BaseUrl>,
 }
 
-pub fn run(Options { folder, force }: Options) -> Result<(), Failure> {
-    let files: Vec<_> = assets::all().map(|(path, text)| (folder.join(path), text)).collect();
-    let differs = |(path, text): &&(PathBuf, &str)| fs::read(path).is_ok_and(|old| old != text.as_bytes());
+pub fn run(Options { folder, force, url }: Options) -> Result<(), Failure> {
+    let files: Vec<_> = assets::all(&url.unwrap_or_default()).map(|(path, text)| (folder.join(path), text)).collect();
+    let differs = |(path, text): &&(PathBuf, String)| fs::read(path).is_ok_and(|old| old != text.as_bytes());
     if let Some((path, _)) = files.iter().find(differs).filter(|_| !force) {
         return Err(Failure::at_run_time(format!(
             "{} differs, so nothing was written; --force replaces it",

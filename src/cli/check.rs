@@ -73,13 +73,11 @@ impl Findings {
     }
 
     fn judge(&mut self, Visibility { topics, groups, collectors }: &Visibility) {
-        let is_essential =
-            |collector: &Collector| matches!(collector, Collector::Topics | Collector::Groups | Collector::Offsets);
         let is_limited = matches!(collectors.get(&Collector::LogDirs), Some(Outcome::Denied(_)));
         let before = self.failures;
         for cause in collectors
             .iter()
-            .filter(|(collector, _)| is_essential(collector))
+            .filter(|(collector, _)| collector.is_essential())
             .filter_map(|(_, outcome)| outcome.cause())
         {
             self.fail(Stage::Rights, "the cluster", cause);
@@ -97,7 +95,7 @@ impl Findings {
         if self.failures == before {
             print(&format!("ok rights the cluster: {topics} topics and {groups} groups are visible"));
         }
-        for (collector, outcome) in collectors.iter().filter(|(collector, _)| !is_essential(collector)) {
+        for (collector, outcome) in collectors.iter().filter(|(collector, _)| !collector.is_essential()) {
             outcome
                 .cause()
                 .inspect(|cause| print(&format!("off {} ({}): {cause}", collector.name(), collector.gives())));

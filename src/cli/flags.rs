@@ -78,6 +78,8 @@ pub(super) enum Command {
     Events(super::events::Options),
     /// Write the alert rules, dashboards, runbooks and example configuration to a folder
     Assets(super::assets::Options),
+    /// List the conditions with their alerts, and the collectors
+    Conditions(super::conditions::Options),
     /// Print the script that completes these commands and flags in a shell
     Completions {
         /// The shell to write it for

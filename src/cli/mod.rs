@@ -2,6 +2,7 @@
 
 mod assets;
 mod check;
+mod conditions;
 mod events;
 mod failure;
 mod flags;
@@ -50,6 +51,7 @@ fn run(flags: Flags, sources: Sources) -> Result<(), Failure> {
     let plan = || Plan::load(&sources).map_err(Failure::of_configuration);
     match flags.command {
         Some(Command::Assets(options)) => assets::run(options),
+        Some(Command::Conditions(options)) => conditions::run(options),
         Some(Command::Completions { shell }) => shell::print_completions(shell),
         Some(Command::Man) => shell::print_man_page(),
         Some(Command::Status(options)) => status::run(options, plan()?),

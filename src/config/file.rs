@@ -75,8 +75,8 @@ keys! {
         /// Up to 50 `topics` whose [delay before the broker](delay.md) is measured, and `max_bytes_per_second`, the cap on
         /// what is read for all of them, which is 100000 without it.
         produce_delay: Option<ProduceDelayKeys>,
-        /// Collectors not to ask for, where they would only be denied: `topic_configs`, `log_dirs`, `markers`, `quorum`,
-        /// `reassignments`. They then raise no LagwatchBlind.
+        /// [Collectors](alerts.md#what-a-failing-collector-turns-off) not to ask for, where they would only be denied.
+        /// They then raise no LagwatchBlind.
         skip: OneOrMore<Skipped>,
         /// Overrides the top-level `cluster_policy`, key by key.
         cluster_policy: Option<ClusterPolicyKeys>,
@@ -108,9 +108,10 @@ impl FromStr for Skipped {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let found = Collector::OPTIONAL.iter().find(|collector| collector.name().eq_ignore_ascii_case(text.trim()));
-        let names = || Collector::OPTIONAL.map(Collector::name).join(", ");
-        found.copied().map(Self).ok_or_else(|| format!("only {} can be skipped, not {text:?}", names()))
+        let skippable = || Collector::ALL.iter().copied().filter(|collector| collector.is_skippable());
+        let found = skippable().find(|collector| collector.name().eq_ignore_ascii_case(text.trim()));
+        let names = || Vec::from_iter(skippable().map(Collector::name)).join(", ");
+        found.map(Self).ok_or_else(|| format!("only {} can be skipped, not {text:?}", names()))
     }
 }
 deserialize_from_str!(Skipped);

@@ -6,7 +6,7 @@ use std::time::Duration;
 use nonmax::{NonMaxI64, NonMaxU64};
 use serde::Serialize;
 
-use super::{GroupCondition, GroupState, Labels, MemberIdentity, Name, Offset, Time};
+use super::{GroupCondition, GroupState, Labels, MemberIdentity, Name, Offset, Severity, Time};
 
 #[derive(Clone, Debug, Default)]
 pub struct GroupReport {
@@ -192,6 +192,6 @@ impl GroupReport {
     }
 
     pub fn is_troubled(&self) -> bool {
-        self.all_verdicts().any(|verdict| verdict.condition != GroupCondition::Dormant)
+        self.all_verdicts().any(|verdict| verdict.condition.severity() != Severity::Note)
     }
 }

@@ -58,12 +58,14 @@ impl BrokerView {
         let verdicts = report.verdicts.iter().filter(|verdict| verdict.subject == Subject::Broker(broker.id));
         let otherwise = match status {
             None => (Status::Unknown, "The cluster does not answer.".into()),
-            Some(status) if !status.up => (Status::Pending, reasons::of_broker(ClusterCondition::BrokerDown, broker)),
+            Some(status) if !status.up => {
+                (Status::Pending, reasons::of_broker(ClusterCondition::BrokerDown, broker, report))
+            }
             Some(_) if report.unanswering.contains(&broker.id) => {
                 (Status::Unknown, "The cluster lists it as live, but it does not answer.".into())
             }
             Some(_) if broker.suspect.is_some() => {
-                (Status::Pending, reasons::of_broker(ClusterCondition::PartitionsUnderReplicated, broker))
+                (Status::Pending, reasons::of_broker(ClusterCondition::PartitionsUnderReplicated, broker, report))
             }
             Some(_) => (Status::Ok, String::new()),
         };

@@ -37,7 +37,7 @@ pub(super) fn verdict(verdict: &ClusterVerdict, report: &Report) -> Verdict {
     Verdict {
         condition: verdict.condition.name(),
         severity: verdict.condition.severity().into(),
-        alert: Some(verdict.condition.alert()),
+        alert: verdict.condition.row().alert_name(),
         topic: if let Subject::Topic(name) = &verdict.subject { Some(name.clone()) } else { None },
         broker: if let Subject::Broker(id) = verdict.subject { Some(id) } else { None },
         since: verdict.since,
@@ -51,16 +51,16 @@ impl ClusterView {
         let is_stale =
             report.last_poll.is_none_or(|poll| now - poll.finished > (report.poll_interval + poll.duration) * 3);
         let failing = report.collectors.iter().filter_map(|(collector, outcome)| match outcome {
-            Outcome::Failed(cause) | Outcome::Denied(cause) if report.up => Some((collector.name(), cause.clone())),
+            Outcome::Failed(cause) | Outcome::Denied(cause) if report.up => Some((*collector, cause.clone())),
             _ => None,
         });
-        let failing_collectors: BTreeMap<_, _> = failing.collect();
+        let essential = failing.clone().filter(|(own, _)| own.is_essential()).map(|(own, _)| own.name()).min();
+        let failing_collectors = failing.map(|(collector, cause)| (collector.name(), cause)).collect();
         let has_fault = report
             .brokers
             .iter()
             .any(|broker| broker.suspect.is_some() || broker.status.is_some_and(|status| !status.up));
-        let otherwise = match ["groups", "offsets", "topics"].iter().find(|name| failing_collectors.contains_key(*name))
-        {
+        let otherwise = match essential {
             _ if !report.up => (Status::Unknown, reasons::unreachable(report)),
             _ if is_stale => (Status::Unknown, "No recent poll has ended.".into()),
             Some(name) => (Status::Unknown, format!("Some {name} cannot be read.")),

@@ -157,22 +157,21 @@ impl GroupView {
     }
 
     fn new(group: &GroupReport, report: &Report, in_detail: bool, now: Time) -> Self {
-        let verdict = |held: &GroupVerdict, topic: Option<&Name>, reason| Verdict {
+        let verdict = |held: &GroupVerdict, progress: Option<&ProgressReport>| Verdict {
             condition: held.condition.name(),
             severity: held.condition.severity().into(),
-            alert: held.condition.alert(),
-            topic: topic.cloned(),
+            alert: held.condition.row().alert_name(),
+            topic: progress.map(|progress| progress.topic.clone()),
             broker: None,
             since: held.since,
-            reason,
+            reason: reasons::of_group(held.condition, group, progress, report, now),
             rank: held.condition as usize,
         };
-        let whole =
-            group.verdicts.iter().map(|held| verdict(held, None, reasons::of_group(held.condition, group, now)));
-        let by_topic = group.topics.iter().flat_map(|progress| {
-            let reason = move |held: &GroupVerdict| reasons::of_progress(held.condition, progress, report, now);
-            progress.verdicts.iter().map(move |held| verdict(held, Some(&progress.topic), reason(held)))
-        });
+        let whole = group.verdicts.iter().map(|held| verdict(held, None));
+        let by_topic = group
+            .topics
+            .iter()
+            .flat_map(|progress| progress.verdicts.iter().map(move |held| verdict(held, Some(progress))));
         let (status, reason) = unjudged(group, report);
         let waits: Option<Vec<_>> = group
             .topics

@@ -4,9 +4,11 @@
 mod brokers;
 mod clusters;
 mod delay;
+pub mod figures;
 mod groups;
 mod reasons;
 mod search;
+pub mod sentence;
 mod topics;
 mod verdict;
 mod words;

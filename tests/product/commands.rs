@@ -1,4 +1,4 @@
-//! `lagwatch status` and `lagwatch assets`.
+//! `lagwatch status`, `lagwatch assets` and `lagwatch conditions`.
 
 use std::fs;
 use std::process::Command;
@@ -57,5 +57,29 @@ fn the_assets_are_valid_and_an_edited_one_is_not_overwritten() -> Result<()> {
     assert!(run(binary(), "assets out").is_err() && fs::read_to_string(&edited)? == "mine");
     run(binary(), "assets out --force")?;
     assert_ne!(fs::read_to_string(&edited)?, "mine");
+    Ok(())
+}
+
+#[test]
+fn the_assets_are_the_committed_rules_unless_given_an_address() -> Result<()> {
+    let folder = Scratch::new()?;
+    let rules = |arguments: &[&str]| -> Result<String> {
+        output_of(Command::new(binary()).args(["assets", "--force"]).arg(folder.path()).args(arguments))?;
+        Ok(fs::read_to_string(folder.path().join("alerts/groups.rules.yml"))?)
+    };
+    assert_eq!(rules(&[])?, include_str!("../../alerts/groups.rules.yml"));
+    assert!(rules(&["--url", "https://ops.example/"])?.contains("page_url: 'https://ops.example/group?"));
+    assert!(rules(&["--url", "ops.example"]).is_err());
+    Ok(())
+}
+
+#[test]
+fn the_conditions_are_listed_as_the_dashboards_read_them() -> Result<()> {
+    let list = |arguments: &[&str]| output_of(Command::new(binary()).arg("conditions").args(arguments));
+    assert_eq!(list(&["--json"])?.trim(), include_str!("../../dashboards/generator/catalog.json").trim());
+    let table = list(&[])?;
+    let starts = |words: [&str; 3]| table.lines().any(|line| line.split_whitespace().take(3).eq(words));
+    assert!(starts(["far_behind", "critical", "KafkaConsumerGroupBehind"]), "{table}");
+    assert!(starts(["quorum", "yes", "There"]), "{table}");
     Ok(())
 }

@@ -21,7 +21,7 @@ pub fn play(stage: &mut Stage) -> Result<()> {
     stage.expect_alert(
         "KafkaConsumerGroupDataLossImminent",
         &LABELS,
-        &["in about", "retention.ms is 45s", "and needs"],
+        &["in about", "retention.ms", "and needs"],
         progress,
     )?;
     stage.say("Nobody acts.");

@@ -94,6 +94,7 @@ impl Stage {
             "it lacks one of {figures:?}: {alert:?}"
         );
         ensure!(http::get(&alert.annotations["runbook_url"])?.0 == 200, "its runbook is missing: {alert:?}");
+        ensure!(http::get(&alert.annotations["page_url"])?.0 == 200, "its page is missing: {alert:?}");
         Ok(())
     }
 

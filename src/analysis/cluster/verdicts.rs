@@ -6,7 +6,7 @@ use super::Cluster;
 use super::counts::ReplicaCounts;
 use crate::analysis::context::Context;
 use crate::model::ClusterCondition::{self, *};
-use crate::model::{BrokerId, BrokerStatus, LogReport, Name, Subject, TopicReport};
+use crate::model::{BrokerId, BrokerStatus, Hold, LogReport, Name, Subject, TopicReport};
 
 impl Cluster {
     pub(super) fn judge(&mut self, counts: &ReplicaCounts, context: &Context<'_>) {
@@ -59,14 +59,11 @@ impl Cluster {
         context: &Context<'_>,
     ) {
         let policy = &context.settings.cluster_policy;
-        let hold = match condition {
-            // These have done their waiting already, or are facts that waiting cannot change.
-            UncleanElection | IsrFlapping | ReassignmentStuck | TransactionHanging => Duration::ZERO,
-            ClusterUnreachable | PartitionsOffline | PartitionsUnderMinIsr | LogDirOffline | QuorumLeaderless => {
-                policy.hold_critical
-            }
-            CanaryFailing => policy.canary_failing,
-            _ => policy.hold,
+        let hold = match condition.row().hold {
+            Hold::None => Duration::ZERO,
+            Hold::Ordinary => policy.hold,
+            Hold::Short => policy.hold_critical,
+            Hold::Canary => policy.canary_failing,
         };
         self.faults.observe((condition, subject), present, hold, context.now);
     }

@@ -125,7 +125,8 @@ fn route(site: &Site, uri: &Uri, frame: Frame) -> Result<Reply, Refusal> {
             Ok(render(StatusCode::OK, &Timeline { frame, events: query.events(site, ROWS)?, query }))
         }
         path => {
-            let runbook = assets::all().find(|(own, _)| own.ends_with(".md") && path.strip_prefix('/') == Some(own));
+            let runbook =
+                assets::embedded().find(|(own, _)| own.ends_with(".md") && path.strip_prefix('/') == Some(own));
             let (_, text) = runbook.ok_or_else(|| Refusal::not_found(format!("there is no page at {path}")))?;
             let (title, body) = text.trim_start_matches("# ").split_once('\n').unwrap_or_default();
             let mut html = String::new();
