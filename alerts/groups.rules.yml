@@ -14,13 +14,15 @@ groups:
             {{ $of_group_on_topic := printf "kafka_cluster=%+q,consumergroup=%+q,topic=%+q" $labels.kafka_cluster $labels.consumergroup $labels.topic -}}
             {{ $partition := "" }}{{ range printf "topk(1, 2 * lagwatch_group_stall_info{%[1]s} or last_over_time(lagwatch_group_stall_info{%[1]s}[5m]))" $of_group_on_topic | query }}{{ $partition = label "partition" . }}{{ end -}}
             {{ $member := "" }}{{ range printf "topk(1, 2 * lagwatch_group_stall_info{%[1]s} or last_over_time(lagwatch_group_stall_info{%[1]s}[5m]))" $of_group_on_topic | query }}{{ $member = and (label "client_host" .) (print (label "client_id" .) " on " (label "client_host" .)) }}{{ end -}}
+            {{ $headroom := "" }}{{ range printf "min(last_over_time(lagwatch_group_retention_headroom_seconds{%[1]s}[5m])) < +Inf" $of_group_on_topic | query }}{{ $headroom = or (and (lt (value .) 1.0) "at any moment") (value . | printf "%.0f" | humanizeDuration | reReplaceAll `^(\S+)( [1-9]\d*[hm])?.*` "$1$2" | print "in about ") }}{{ end -}}
             {{ $behind_transaction := "" }}{{ range printf "topk(1, 2 * lagwatch_group_stall_info{%[1]s} or last_over_time(lagwatch_group_stall_info{%[1]s}[5m]))" $of_group_on_topic | query }}{{ $behind_transaction = eq (label "reason" .) "open_transaction" }}{{ end -}}
             Group {{ $labels.consumergroup }} has stopped committing on {{ $labels.topic }} in cluster
             {{ $labels.kafka_cluster }}.
             {{ if $partition }}Partition {{ $partition }} has waited longest{{ if $member }}, held by
-            {{ $member }}{{ end }}. {{ end }}{{ if $behind_transaction }}An open transaction holds it back, so look at
-            the producer.{{ else }}Look in the consumer's log for a record that it keeps failing on, and restart it if
-            it hangs.{{ end }}
+            {{ $member }}{{ end }}. {{ end }}{{ if $headroom }}Retention may delete unread records {{ $headroom }}.
+            {{ end }}{{ if $behind_transaction }}An open transaction holds it back, so look at the
+            producer.{{ else }}Look in the consumer's log for a record that it keeps failing on, and restart it if it
+            hangs.{{ end }}
 
       - alert: KafkaConsumerGroupBehind
         expr: max without (instance, pod) (max_over_time(lagwatch_group_condition{condition="far_behind"}[5m]))

@@ -217,8 +217,8 @@ tests:
               page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
                 Group billing has stopped committing on orders in cluster prod. Partition 3 has waited longest, held by
-                billing-1 on 10.0.0.7. Look in the consumer's log for a record that it keeps failing on, and restart it
-                if it hangs.
+                billing-1 on 10.0.0.7. Retention may delete unread records in about 2d 23h. Look in the consumer's log
+                for a record that it keeps failing on, and restart it if it hangs.
       - {eval_time: 7m, alertname: KafkaConsumerGroupStalled, exp_alerts: *stalled}  # missed scrape
       - {eval_time: 13m, alertname: KafkaConsumerGroupStalled, exp_alerts: *stalled}
       - {eval_time: 15m, alertname: KafkaConsumerGroupStalled}  # cleared
@@ -259,7 +259,7 @@ tests:
                 Group billing has stopped committing on orders in cluster prod. Partition 2 has waited longest. An open
                 transaction holds it back, so look at the producer.
 
-  - name: a stall names the current partition, and leaves out an empty client
+  - name: a stall names the current partition, and leaves out an empty client and endless headroom
     interval: 1m
     input_series:
       - {series: 'lagwatch_group_condition{kafka_cluster="prod",consumergroup="billing",topic="orders",condition="stalled",instance="a"}', values: '1 1'}

@@ -51,7 +51,7 @@ fn of_condition(row: &ConditionRow, alert: &AlertRow) -> [Value; 2] {
     let (firing, silent) = (expected(row, alert, "1", LOCALHOST), json!([]));
     [
         json!({
-            "name": format!("{} fires once, outlasts a missed scrape and clears, with no figure or external label", row.name),
+            "name": format!("{} fires once and clears, with no figure or external label", row.name),
             "interval": "1m",
             "input_series": (["a", "b"].map(|instance| series(row, "1", instance, "_ 1 stale 1 stale"))),
             "alert_rule_test": [at("0m", &silent), at("2m", &firing), at("7m", &firing), at("9m", &silent)],
@@ -83,7 +83,10 @@ fn of_collector(collector: Collector) -> Value {
     json!({
         "name": format!("the collector {name} fails"),
         "interval": "1m",
-        "input_series": [{"series": "lagwatch_up{kafka_cluster='prod'}", "values": "1x5"}, {"series": failing, "values": "0x5"}],
+        "input_series": [
+            {"series": "lagwatch_up{kafka_cluster='prod'}", "values": "1x5"},
+            {"series": failing, "values": "0x5"},
+        ],
         "alert_rule_test": [{"eval_time": "5m", "alertname": "LagwatchBlind", "exp_alerts": alerts}],
     })
 }

@@ -10,7 +10,7 @@ pub struct CollectorRow {
     pub gives: &'static str,
     /// What is off without it, as a sentence.
     pub without: &'static str,
-    /// The ACL whose lack is the usual cause of a denial.
+    /// The ACL that it needs, if no earlier row implies it.
     pub right: Option<&'static str>,
     pub need: Need,
     pub raises_blind: bool,

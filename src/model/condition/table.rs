@@ -61,9 +61,10 @@ conditions!(GroupCondition {
         alert: Some(AlertRow {
             name: "Stalled", file: GROUPS,
             summary: "Group {group} has stopped committing on {topic} in cluster {cluster}.",
-            text: "[Partition {partition} has waited longest[, held by {member}]. ][{?behind_transaction}An open \
-                transaction holds it back, so look at the producer.|Look in the consumer's log for a record that \
-                it keeps failing on, and restart it if it hangs.]",
+            text: "[Partition {partition} has waited longest[, held by {member}]. ][Retention may delete unread \
+                records {headroom}. ][{?behind_transaction}An open transaction holds it back, so look at the \
+                producer.|Look in the consumer's log for a record that it keeps failing on, and restart it if it \
+                hangs.]",
         }),
     }
     FarBehind = "far_behind" {
