@@ -23,7 +23,7 @@ pub use address::{Address, AddressError};
 pub use broker_report::*;
 pub use checkpoint::*;
 pub use collector::*;
-pub use condition::*;
+pub use condition::{About, AlertRow, ClusterCondition, ConditionRow, GroupCondition, Hold, RuleFile, Severity};
 pub use event::*;
 pub use group_report::*;
 pub use histogram::Histogram;
