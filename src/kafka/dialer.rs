@@ -56,10 +56,6 @@ impl Dialer {
         self.login.iter().for_each(|login| login.refresh());
     }
 
-    pub fn login(&self) -> Option<Arc<Login>> {
-        self.login.clone()
-    }
-
     pub fn certificate_expiry(&self) -> Option<Time> {
         self.tls.as_ref()?.get().expiry
     }

@@ -14,6 +14,7 @@ mod link;
 mod login;
 mod member;
 mod newer;
+mod older;
 mod responses;
 mod shape;
 #[cfg(test)]
@@ -32,4 +33,5 @@ pub use frame::read as read_frame;
 pub use link::Link;
 pub use member::parse_assignment;
 pub use newer::{DescribeShareGroupOffsets, StreamsGroupDescribe};
+pub use older::OlderProduce;
 pub use tree::Tree;

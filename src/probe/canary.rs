@@ -4,12 +4,11 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::task::{JoinSet, spawn_blocking};
+use tokio::task::JoinSet;
 use tokio::time::Instant;
 
 use super::fetch::first_batch;
-use super::upkeep;
-use super::writer::Writer;
+use super::{upkeep, writer};
 use crate::config::ClusterSettings;
 use crate::kafka::{Dialer, Link};
 use crate::model::{
@@ -26,15 +25,12 @@ pub struct Canary {
     topic: Name,
     settings: Arc<ClusterSettings>,
     dialer: Arc<Dialer>,
-    /// The topic's id and size when the writer was made. librdkafka is slow to notice a change.
-    written_topic: Option<(Option<u128>, usize)>,
-    writer: Option<Arc<Writer>>,
+    /// A topic that was made anew gives out its offsets again, which is no loss.
+    topic_id: Option<u128>,
     partitions: BTreeMap<usize, PartitionState>,
     in_flight: JoinSet<(usize, Link, Trip)>,
     upkeep: JoinSet<Result<(), Problem>>,
-    /// How renewing the writer last went, and when it is next due.
-    renewal: (Outcome, Instant),
-    /// The same for adding partitions.
+    /// How adding partitions last went, and when it is next due.
     growth: (Outcome, Instant),
     /// No trip starts before this, after one was denied.
     paused_until: Instant,
@@ -62,7 +58,9 @@ impl Poller for Canary {
         self.add_missing_partitions(&topology);
         let mut led = BTreeMap::<BrokerId, usize>::new();
         if let Some(topic) = topology.topic(&self.topic) {
-            self.renew_writer(topic.id, topic.partitions.len()).await;
+            if std::mem::replace(&mut self.topic_id, topic.id) != topic.id {
+                (self.partitions, self.in_flight) = Default::default();
+            }
             led.extend(
                 topic
                     .partitions
@@ -76,7 +74,7 @@ impl Poller for Canary {
 
         let (mut outcome, partitions) =
             (Outcome::Success, led.values().filter_map(|partition| Some(&self.partitions.get(partition)?.outcome)));
-        partitions.chain([&self.renewal.0, &self.growth.0]).for_each(|part| outcome.merge(part.clone()));
+        partitions.chain([&self.growth.0]).for_each(|part| outcome.merge(part.clone()));
         let readings = vec![Reading::Canary(led.into_keys().collect(), trips)];
         Some(Finding::Readings(Readings { topology, readings, collectors: vec![(Collector::Canary, outcome)] }))
     }
@@ -84,19 +82,16 @@ impl Poller for Canary {
 
 impl Canary {
     pub fn new(topic: Name, settings: Arc<ClusterSettings>, dialer: Arc<Dialer>) -> Self {
-        let due = || (Outcome::Success, Instant::now());
         let (partitions, in_flight, upkeep) = Default::default();
         Self {
             topic,
             settings,
             dialer,
-            written_topic: None,
-            writer: None,
+            topic_id: None,
             partitions,
             in_flight,
             upkeep,
-            renewal: due(),
-            growth: due(),
+            growth: (Outcome::Success, Instant::now()),
             paused_until: Instant::now(),
         }
     }
@@ -119,37 +114,19 @@ impl Canary {
         }
     }
 
-    async fn renew_writer(&mut self, id: Option<u128>, partitions: usize) {
-        if let Some((old_id, _)) = self.written_topic.replace((id, partitions)).filter(|&old| old != (id, partitions)) {
-            self.writer = None;
-            if old_id != id {
-                (self.partitions, self.in_flight) = Default::default();
-            }
-        } else if Instant::now() < self.renewal.1 {
-            return;
-        }
-        let (current, settings, dialer) = (self.writer.clone(), self.settings.clone(), self.dialer.clone());
-        let renewed = spawn_blocking(move || Writer::renew(current, &settings, &dialer))
-            .await
-            .unwrap_or_else(|error| Err(error.to_string()));
-        // Files that are being rotated leave the old writer in force.
-        self.writer = renewed.as_ref().ok().cloned().or(self.writer.take());
-        let outcome = renewed.err().filter(|_| self.writer.is_none()).map_or(Outcome::Success, Outcome::Failed);
-        self.renewal = (outcome, self.next_try(&Outcome::Success));
-    }
-
     fn start_trip(&mut self, broker: BrokerId, partition: usize, topology: &Topology) {
         let state = self.partitions.entry(partition).or_default();
-        let (Some(writer), Some(leader)) = (self.writer.clone(), topology.broker(broker)) else { return };
+        let Some(leader) = topology.broker(broker) else { return };
         if Instant::now() < self.paused_until || std::mem::replace(&mut state.is_in_flight, true) {
             return;
         }
         let link = state.link.take().filter(|link| *link.address() == leader.address);
         let (mut link, topic) =
             (link.unwrap_or_else(|| Link::new(leader.address.clone(), self.dialer.clone())), self.topic.clone());
+        let timeout = self.settings.poll.request_timeout;
         self.in_flight.spawn(async move {
             let mut trip = Trip { times: CanaryTrip { broker, ..CanaryTrip::default() }, offset: None, result: Ok(()) };
-            trip.result = trip.make(&writer, &mut link, &topic, partition).await;
+            trip.result = trip.make(&mut link, &topic, partition, timeout).await;
             (partition, link, trip)
         });
     }
@@ -186,9 +163,9 @@ impl PartitionState {
 }
 
 impl Trip {
-    async fn make(&mut self, writer: &Writer, link: &mut Link, topic: &str, partition: usize) -> Result<(), Problem> {
+    async fn make(&mut self, link: &mut Link, topic: &str, partition: usize, timeout: Duration) -> Result<(), Problem> {
         let (began, stamp) = (Instant::now(), Time::now());
-        let offset = writer.write(link, topic, partition, stamp).await?;
+        let offset = writer::write(link, topic, partition, stamp, timeout).await?;
         (self.offset, self.times.acknowledged_after) =
             (Some(offset).filter(|&offset| offset >= 0), Some(began.elapsed()));
         let batch = first_batch(link, topic, &[(partition, offset)], READ_WAIT).await?;

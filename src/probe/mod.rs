@@ -3,7 +3,6 @@
 mod arrivals;
 mod canary;
 mod fetch;
-mod library;
 mod upkeep;
 mod writer;
 

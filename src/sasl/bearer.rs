@@ -44,7 +44,7 @@ impl Tokens {
     }
 
     /// Blocks while one is fetched.
-    pub fn get(&self, host: &str) -> Result<String, String> {
+    fn get(&self, host: &str) -> Result<String, String> {
         let fetch = || match &self.source {
             TokenSource::Given(token) => Ok(Token { text: token.text()?, lifetime: Duration::ZERO }),
             TokenSource::Endpoint(endpoint) => oauth::fetch(endpoint, self.timeout),

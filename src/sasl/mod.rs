@@ -9,7 +9,7 @@ mod password;
 
 use std::time::Duration;
 
-pub use self::bearer::Tokens;
+use self::bearer::Tokens;
 use self::kerberos::Kerberos;
 use crate::config::{Mechanism, SaslSettings, Secret};
 

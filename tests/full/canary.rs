@@ -84,6 +84,22 @@ fn it_counts_what_an_unclean_election_loses() -> Result<()> {
 }
 
 #[test]
+fn it_makes_whole_trips_on_kafka_2_8() -> Result<()> {
+    let kafka = Kafka::start(Spec::default().version("2.8.2").zookeeper().brokers(1))?;
+    after_trips(&start(&kafka.bootstrap())?, "1", 3.0).map(drop)
+}
+
+#[test]
+fn it_times_its_writes_on_kafka_0_10() -> Result<()> {
+    let kafka = Kafka::start(Spec::default().version("0.10.1.1").zookeeper().brokers(1))?;
+    kafka.client()?.create_topic(Topic::assigned("lagwatch-canary", &[&[1]]))?;
+    let watcher = start(&kafka.bootstrap())?;
+    watcher.wait_for("three writes", |metrics| mean(metrics, "canary_produce_seconds", &[("broker", "1")], 3.0))?;
+    assert_eq!(watcher.scrape()?.sum("canary_lost_total", &[]), 0.0);
+    Ok(())
+}
+
+#[test]
 fn it_works_with_every_login_and_names_a_missing_right() -> Result<()> {
     let oauth = format!(
         "mechanism: oauthbearer, token_url: '{}', client_id: watch, client_secret: {CLIENT_SECRET}, scopes: [kafka]",
