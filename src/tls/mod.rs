@@ -1,7 +1,9 @@
 //! Certificates and keys in the formats that Kafka's users have, as OpenSSL contexts that follow their files.
 
 mod client;
+mod jks;
 mod limits;
+mod pkcs12;
 mod rotating;
 mod server;
 mod stores;

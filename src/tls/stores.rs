@@ -6,13 +6,13 @@ use openssl::ssl::SslContextBuilder;
 use openssl::x509::X509;
 use openssl::x509::store::{X509Store, X509StoreBuilder};
 use openssl::x509::verify::X509VerifyFlags;
-use p12_keystore::{KeyStoreEntry, Pkcs12ImportPolicy};
 
 use super::explain;
+use super::jks::{self, Jks};
+use super::pkcs12::Pkcs12;
 use crate::config::{Identity, Secret, Store};
 use crate::model::Time;
 
-const JKS_MAGIC: [u8; 4] = [0xfe, 0xed, 0xfe, 0xed];
 /// A sequence with a length of two bytes or more, or of none. No text starts like this.
 const DER_STARTS: [[u8; 2]; 3] = [[0x30, 0x82], [0x30, 0x83], [0x30, 0x80]];
 
@@ -24,32 +24,16 @@ pub struct Credentials {
 
 enum Opened {
     Pem(Vec<u8>),
-    Pkcs12(p12_keystore::KeyStore),
-    Jks(jks::KeyStore),
+    Pkcs12(Pkcs12),
+    Jks(Jks),
 }
 
 /// Every certificate in the store. There is at least one.
 pub fn certificates(store: &Store) -> Result<Vec<X509>, String> {
-    let read = || match open(store, Pkcs12ImportPolicy::Raw)? {
+    let read = || match open(store)? {
         Opened::Pem(text) => X509::stack_from_pem(&text).map_err(explain),
-        Opened::Pkcs12(keys) => from_der(
-            keys.entries()
-                .flat_map(|(_, entry)| match entry {
-                    KeyStoreEntry::Certificate(certificate) => std::slice::from_ref(certificate),
-                    KeyStoreEntry::PrivateKeyChain(chain) => chain.certs(),
-                    _ => &[],
-                })
-                .map(|certificate| certificate.as_der()),
-        ),
-        Opened::Jks(keys) => {
-            let aliases = keys.aliases();
-            let trusted =
-                aliases.iter().filter_map(|alias| Some(keys.get_trusted_certificate_entry(alias).ok()?.certificate));
-            let own = aliases
-                .iter()
-                .filter_map(|alias| keys.get_private_key_entry_certificate_chain(alias).ok()?.into_iter().next());
-            from_der(trusted.chain(own).map(|certificate| certificate.content))
-        }
+        Opened::Pkcs12(opened) => Ok(opened.certificates),
+        Opened::Jks(opened) => opened.certificates(),
     };
     let found = read().and_then(|found| if found.is_empty() { Err(NO_CERTIFICATE.into()) } else { Ok(found) });
     found.map_err(|cause| in_place(&store.contents, cause))
@@ -96,34 +80,18 @@ impl Credentials {
 }
 
 fn key_in_store(store: &Store, password: &str) -> Result<(PKey<Private>, Vec<X509>), String> {
-    const NO_KEY: &str = "it holds no private key";
-    let (key, chain) = match open(store, Pkcs12ImportPolicy::Strict)? {
-        Opened::Pem(text) => return Ok((key_from_pem(&text, password)?, certificates(store)?)),
-        Opened::Pkcs12(keys) => {
-            let (_, entry) = keys.private_key_chain().ok_or(NO_KEY)?;
-            (entry.key().as_der().to_vec(), from_der(entry.certs().iter().map(|certificate| certificate.as_der()))?)
-        }
-        Opened::Jks(keys) => {
-            let alias =
-                keys.aliases().into_iter().filter(|alias| keys.is_private_key_entry(alias)).min().ok_or(NO_KEY)?;
-            let entry =
-                keys.get_private_key_entry(&alias, password.as_bytes()).map_err(|_| "the key's password is wrong")?;
-            (entry.private_key, from_der(entry.certificate_chain.iter().map(|certificate| &certificate.content))?)
-        }
+    let entry = match open(store)? {
+        Opened::Pem(text) => Some((key_from_pem(&text, password)?, certificates(store)?)),
+        Opened::Pkcs12(opened) => opened.first_key(),
+        Opened::Jks(opened) => opened.first_key(password)?,
     };
-    Ok((PKey::private_key_from_pkcs8(&key).map_err(explain)?, chain))
+    entry.ok_or_else(|| "it holds no private key".into())
 }
 
-fn open(store: &Store, policy: Pkcs12ImportPolicy) -> Result<Opened, String> {
+fn open(store: &Store) -> Result<Opened, String> {
     let (bytes, password) = (store.contents.bytes()?, text_of(store.password.as_ref())?);
-    if bytes.starts_with(&JKS_MAGIC) {
-        let mut keys = jks::KeyStore::new();
-        return match keys.load(&bytes[..], password.as_bytes()) {
-            // As in Java, the password guards only a checksum, and certificates can be read without it.
-            Err(_) if store.password.is_none() && !keys.is_empty() => Ok(Opened::Jks(keys)),
-            Err(_) => Err("the JKS store's password is wrong, or the file is damaged".into()),
-            Ok(()) => Ok(Opened::Jks(keys)),
-        };
+    if bytes.starts_with(&jks::MAGIC) {
+        return Jks::read(&bytes, store.password.is_some().then_some(&password)).map(Opened::Jks);
     }
     if !DER_STARTS.iter().any(|start| bytes.starts_with(start)) {
         return Ok(Opened::Pem(bytes));
@@ -131,9 +99,7 @@ fn open(store: &Store, policy: Pkcs12ImportPolicy) -> Result<Opened, String> {
     if let Ok(certificate) = X509::from_der(&bytes) {
         return certificate.to_pem().map(Opened::Pem).map_err(explain);
     }
-    let keys = p12_keystore::KeyStore::from_pkcs12(&bytes, &password, policy);
-    keys.map(Opened::Pkcs12)
-        .map_err(|cause| format!("the PKCS12 store's password is wrong, or the file is damaged ({cause})"))
+    Pkcs12::read(&bytes, &password).map(Opened::Pkcs12)
 }
 
 fn key_from_pem(text: &[u8], password: &str) -> Result<PKey<Private>, String> {
@@ -143,10 +109,6 @@ fn key_from_pem(text: &[u8], password: &str) -> Result<PKey<Private>, String> {
         let is_encrypted = String::from_utf8_lossy(text).contains("ENCRYPTED");
         if is_encrypted { "the key's password is wrong or missing" } else { "it holds no private key in PEM" }.into()
     })
-}
-
-fn from_der(certificates: impl Iterator<Item = impl AsRef<[u8]>>) -> Result<Vec<X509>, String> {
-    certificates.map(|der| X509::from_der(der.as_ref()).map_err(explain)).collect()
 }
 
 fn text_of(secret: Option<&Secret>) -> Result<String, String> {
