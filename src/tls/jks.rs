@@ -14,6 +14,8 @@ const CHECKSUM_WORDS: &[u8] = b"Mighty Aphrodite";
 const DIGEST: usize = 20;
 const UNREADABLE: &str = "the JKS store's password is wrong, or the file is damaged";
 
+type KeyAndChain = (PKey<Private>, Vec<X509>);
+
 pub struct Jks(Vec<Entry>);
 
 struct Entry {
@@ -39,7 +41,7 @@ impl Jks {
     }
 
     /// The key whose alias sorts first, and its chain.
-    pub fn first_key(&self, password: &str) -> Result<Option<(PKey<Private>, Vec<X509>)>, String> {
+    pub fn first_key(&self, password: &str) -> Result<Option<KeyAndChain>, String> {
         let keys = self.0.iter().filter_map(|entry| Some((entry, entry.sealed_key.as_ref()?)));
         let Some((entry, sealed)) = keys.min_by_key(|(entry, _)| &entry.alias) else { return Ok(None) };
         let key = unseal(sealed, &utf16(password)).ok_or("the key's password is wrong")?;
