@@ -4,16 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::{Exchange, RETRY_AFTER, Step, aws, oauth};
+use super::exchange::{Exchange, RETRY_AFTER, Step};
+use super::token::Token;
+use super::{aws, oauth};
 use crate::config::TokenSource;
 
 /// The share of its life after which a token is replaced. The rest bridges an outage of its issuer.
 const FRESH: f64 = 0.7;
-
-pub struct Token {
-    pub text: String,
-    pub lifetime: Duration,
-}
 
 pub struct Tokens {
     source: TokenSource,

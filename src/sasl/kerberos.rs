@@ -4,8 +4,8 @@ use std::process::{Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::exchange::{Exchange, RETRY_AFTER, Step};
 use super::gssapi::{Context, Gssapi, Handle, PRINCIPAL, SERVICE_AT_HOST};
-use super::{Exchange, RETRY_AFTER, Step};
 use crate::config::{KerberosSettings, Secret};
 
 const NO_SECURITY_LAYER: [u8; 4] = [1, 0, 0, 0];

@@ -6,7 +6,7 @@ use serde_json::Value;
 use ureq::Agent;
 use ureq::tls::{Certificate, RootCerts, TlsConfig, TlsProvider};
 
-use super::bearer::Token;
+use super::token::Token;
 use crate::config::{Store, TokenEndpoint};
 use crate::tls;
 

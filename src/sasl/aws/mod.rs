@@ -11,7 +11,7 @@ mod system;
 
 use std::time::Duration;
 
-use super::bearer::Token;
+use super::token::Token;
 use crate::config::AwsSettings;
 
 const NOT_BUILT: &str = "AWS MSK IAM needs the cargo feature msk-iam, and this lagwatch was built without it";
