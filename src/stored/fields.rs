@@ -40,4 +40,6 @@ pub struct Fault<K> {
     pub since: Time,
     pub last_seen: Time,
     pub holds: bool,
+    #[serde(default)]
+    pub has_lapsed: bool,
 }

@@ -9,7 +9,13 @@ pub type Faults<K> = (BTreeMap<K, (Time, Time, bool)>,);
 pub type Written = (u64, Option<f64>);
 
 pub fn faults<K, New>((faults,): Faults<K>, convert: impl Fn(K) -> New) -> Vec<stored::Fault<New>> {
-    let fault = |(key, (since, last_seen, holds))| stored::Fault { key: convert(key), since, last_seen, holds };
+    let fault = |(key, (since, last_seen, holds))| stored::Fault {
+        key: convert(key),
+        since,
+        last_seen,
+        holds,
+        has_lapsed: false,
+    };
     faults.into_iter().map(fault).collect()
 }
 
