@@ -9,6 +9,9 @@ use crate::stored::PieceError;
 
 pub struct Context<'a> {
     pub now: Time,
+    /// How far apart polls of offsets really are. On a large cluster that is more than the setting.
+    pub interval: Duration,
+    pub is_reachable: bool,
     pub settings: &'a ClusterSettings,
     pub outbox: &'a mut Outbox,
 }
@@ -40,6 +43,6 @@ impl Context<'_> {
     }
 
     pub fn moment(&self) -> Moment {
-        Moment { now: self.now, interval: self.settings.poll.interval }
+        Moment { now: self.now, interval: self.interval }
     }
 }

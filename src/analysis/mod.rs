@@ -6,6 +6,7 @@ mod cluster;
 mod context;
 mod groups;
 mod logs;
+mod spacing;
 mod tracker;
 
 pub use tracker::Tracker;

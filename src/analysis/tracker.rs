@@ -8,6 +8,7 @@ use super::cluster::Cluster;
 use super::context::{Context, Moment, Outbox};
 use super::groups::Groups;
 use super::logs::{Logs, LookupQueue};
+use super::spacing::Spacing;
 use crate::config::ClusterSettings;
 use crate::model::{Collector, Event, Finding, Observation, Outcome, Piece, Poll, Questions, Report, Time, Topology};
 
@@ -21,6 +22,7 @@ pub struct Tracker {
     pub(super) groups: Groups,
     pub(super) outbox: Outbox,
     lookups: LookupQueue,
+    spacing: Spacing,
     report: Report,
 }
 
@@ -33,8 +35,8 @@ impl Tracker {
             poll_interval: settings.poll.interval,
             ..Report::default()
         };
-        let (cluster, logs, groups, outbox, lookups) = Default::default();
-        Self { settings, cluster_id, cluster, logs, groups, outbox, lookups, report }
+        let (cluster, logs, groups, outbox, lookups, spacing) = Default::default();
+        Self { settings, cluster_id, cluster, logs, groups, outbox, lookups, spacing, report }
     }
 
     pub(super) fn start_afresh(&mut self, cluster_id: Option<String>, has_history: bool) {
@@ -54,7 +56,8 @@ impl Tracker {
             return;
         }
         let events_before = self.outbox.events.len();
-        let context = &mut Context { now, settings: &self.settings, outbox: &mut self.outbox };
+        let (interval, is_reachable) = (self.interval(), self.report.up);
+        let context = &mut Context { now, interval, is_reachable, settings: &self.settings, outbox: &mut self.outbox };
         match finding {
             Finding::Topology(topology) => {
                 self.report.up = true;
@@ -115,11 +118,18 @@ impl Tracker {
 
     /// Gives no more until these have been answered.
     pub fn take_questions(&mut self, now: Time) -> Option<Questions> {
-        self.lookups.next_round(&mut self.logs, Moment { now, interval: self.settings.poll.interval })
+        let moment = Moment { now, interval: self.interval() };
+        self.lookups.next_round(&mut self.logs, moment)
+    }
+
+    fn interval(&self) -> Duration {
+        self.spacing.interval(self.settings.poll.interval)
     }
 
     fn handle_offsets(&mut self, seen: &Observation, now: Time) {
-        let context = &mut Context { now, settings: &self.settings, outbox: &mut self.outbox };
+        self.spacing.record(now);
+        let (interval, is_reachable) = (self.interval(), self.report.up);
+        let context = &mut Context { now, interval, is_reachable, settings: &self.settings, outbox: &mut self.outbox };
         // Before the first view of the cluster, the stored verdicts are shown and no topic is taken for deleted.
         if seen.topology.brokers.is_empty() {
             self.report.groups = self.groups.update(seen, &mut self.logs, context).into();

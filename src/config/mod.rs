@@ -33,7 +33,7 @@ pub use duration::Period;
 pub use error::Error;
 pub use labels::check_label_syntax;
 pub use pattern::{NameFilter, Pattern};
-pub use policy::{ClusterPolicy, Policies, Policy};
+pub use policy::{ClusterPolicy, Policies, Policy, Promises};
 pub use probes::{CanarySettings, ProduceDelaySettings};
 pub use sasl::{AwsSettings, KerberosSettings, Mechanism, SaslKeys, SaslSettings, TokenEndpoint, TokenSource};
 pub use secret::Secret;

@@ -19,11 +19,12 @@ const CONSOLE_GROUP_PREFIX: &str = "console-consumer-";
 section! {
     /// How one group is judged, as a whole or on one topic.
     Policy from PolicyEntry {
-        /// The lag, on top of the group's cadence, at which it is `behind`.
+        /// The lag at which it is `behind`: on top of the group's cadence if you set it, and else of what is usual for it.
         max_lag: Duration as Period = Duration::from_mins(15),
-        /// The same for `far_behind`. Without it, 1h, or `max_lag` if that is longer.
+        /// The same for `far_behind`. Without it, 1h, or `max_lag` if that is longer. With neither set, it pages
+        /// only against the group's [record](verdicts.md).
         max_lag_critical: Option<Duration> as Period = None,
-        /// How long a commit may stand still with something unread. Without it, 10m, or twice the learned cadence.
+        /// How long a commit may stand still with something unread. Without it, 10m or what the group's routine allows.
         stall_after: Option<Duration> as Period = None,
         /// How long a group may take to settle.
         rebalance_after: Duration as Period = Duration::from_mins(5),
@@ -40,6 +41,30 @@ section! {
     }
     also {
         r#match: Selector,
+    }
+    derived {
+        promises: Promises,
+    }
+}
+
+/// What the user has set. A promise alerts from the first minute, where a default waits for the group's own record.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Promises {
+    pub lag: bool,
+    pub trend: bool,
+    /// On lag, stalling or loss.
+    pub any_threshold: bool,
+    /// Whether an entry selects the topic, so that leaving it is a fault.
+    pub names_topic: bool,
+}
+
+impl Promises {
+    fn add(&mut self, entry: &PolicyEntry) {
+        self.lag |= entry.max_lag.is_some() || entry.max_lag_critical.is_some();
+        self.trend |= entry.trend_window.is_some();
+        self.any_threshold |=
+            self.lag || entry.stall_after.is_some() || entry.loss_warning.is_some() || entry.loss_critical.is_some();
+        self.names_topic |= entry.r#match.topic.is_some();
     }
 }
 
@@ -131,6 +156,7 @@ impl Policies {
         for entry in self.0.iter().rev() {
             if selects(&entry.r#match.group, Some(group)) && selects(&entry.r#match.topic, topic) {
                 entry.apply(&mut policy);
+                policy.promises.add(entry);
             }
         }
         policy

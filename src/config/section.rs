@@ -22,7 +22,8 @@ impl<T, W: Override<T>> Override<T> for Option<W> {
 /// Declares a public struct of settings, its defaults, and the private struct of keys that overrides it.
 ///
 /// Each line reads `key: SettingType as WrittenType = default`, where `WrittenType: Override<SettingType>`.
-/// Its doc comment is what the manual says of it. A section's keys can be the written type of another section. Keys after `also` are read but set nothing.
+/// Its doc comment is what the manual says of it. A section's keys can be the written type of another section. Keys after `also` are read but set
+/// nothing, and fields after `derived` are set by no key.
 macro_rules! section {
     (
         $(#[$doc:meta])*
@@ -30,16 +31,18 @@ macro_rules! section {
             $($(#[doc = $meaning:literal])+ $key:ident: $setting:ty as $written:ty = $default:expr,)+
         }
         $(also { $($extra:ident: $extra_type:ty,)+ })?
+        $(derived { $($derived:ident: $derived_type:ty,)+ })?
     ) => {
         $(#[$doc])*
         #[derive(Clone, Debug, PartialEq)]
         pub struct $settings {
             $($(#[doc = $meaning])+ pub $key: $setting,)+
+            $($(pub $derived: $derived_type,)+)?
         }
 
         impl Default for $settings {
             fn default() -> Self {
-                Self { $($key: $default,)+ }
+                Self { $($key: $default,)+ $($($derived: Default::default(),)+)? }
             }
         }
 

@@ -10,12 +10,43 @@ pub struct TopicProgress<'a> {
     pub backlog: u64,
     /// The running total of what was written to the topic.
     pub written: u64,
-    /// Whether a member is assigned a partition, or the group has just moved on one.
-    pub shows_life: bool,
-    /// The longest wait that reading has just ended.
-    pub ended_wait: Option<Duration>,
+    pub attendance: Attendance,
+    pub has_moved: bool,
+    /// The longest wait that a move has just ended.
+    pub ended_wait: Option<EndedWait>,
+    /// Whether it has just gone back to read records again.
+    pub went_back: bool,
     pub was_reset: bool,
     pub has_lost: bool,
+    /// When the group last had a member or moved, on any topic.
+    pub active_elsewhere_at: Option<Time>,
+    pub has_generated_name: bool,
+    /// Whether another group is reading in its place. Absent if nobody has looked since the last poll.
+    pub has_successor: Option<bool>,
+    /// False while nothing at all can be seen.
+    pub is_reachable: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Attendance {
+    /// A member has one of the topic's partitions.
+    Assigned,
+    /// The group has members, and they have only other topics.
+    Elsewhere,
+    /// Clients join this group, and none has.
+    Absent,
+    /// Its clients do not join, or the assignments are hidden.
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct EndedWait {
+    pub since: Time,
+    pub held: Duration,
+    /// Whether reading ended it, while lagwatch watched.
+    pub was_reading: bool,
+    /// Whether it lasted as long as it did because the client moves once a batch is full.
+    pub filled_a_batch: bool,
 }
 
 /// A group on one partition.
@@ -25,10 +56,8 @@ pub enum Progress {
     Unknown,
     /// Its position is beyond the end, and so says nothing.
     OutOfRange,
-    /// It has no position here.
-    Unstarted {
-        has_records: bool,
-    },
+    /// It has no position here. The backlog is what it will have to read, and has a risk only if it is meant to.
+    Unstarted(Backlog),
     Known(Backlog),
 }
 
@@ -40,6 +69,12 @@ pub struct Backlog {
     pub age: Age,
     /// Since when the group has stood still with something to read.
     pub waiting_since: Option<Time>,
+    /// For how much of that a member has held the partition.
+    pub held: Duration,
+    /// The same for its last wait, if that was an ordinary one.
+    pub last_held: Duration,
+    /// Whether there is less to read than it ordinarily moves by, or was a moment ago.
+    pub is_filling: bool,
     /// Whether it has been seen to move.
     pub has_moved: bool,
     /// Whether a member holds the partition.
@@ -81,8 +116,8 @@ pub struct Pace {
 pub struct Risk {
     /// Absent for a limit that is not set, or cannot be judged.
     pub outlooks: [Option<Outlook>; 2],
-    /// False if a limit is set and cannot be judged.
-    pub is_whole: bool,
+    /// For each limit, whether it is set and cannot be judged.
+    pub is_unjudged: [bool; 2],
     /// The pace that the outlooks assume. Absent until it has been measured for long enough.
     pub pace: Option<Pace>,
 }
@@ -91,8 +126,18 @@ pub struct Risk {
 pub struct Outlook {
     /// The share of the limit that the oldest unread record has used. Past its deadline, more than 1.
     pub used: f64,
+    /// The seconds until a record may be deleted, if the group stopped now.
+    pub headroom: f64,
     /// In seconds, and infinite if no loss is coming or the pace is unknown.
     pub time_to_loss: f64,
+}
+
+impl Progress {
+    /// The largest share of a limit that its backlog has used.
+    pub fn used(&self) -> Option<f64> {
+        let Self::Known(backlog) = self else { return None };
+        backlog.risk?.outlooks.into_iter().flatten().map(|outlook| outlook.used).reduce(f64::max)
+    }
 }
 
 impl Age {

@@ -1,140 +1,197 @@
-//! The conditions of one group on one topic.
+//! From what one poll shows to the conditions of one group on one topic.
 
 use std::convert::identity;
 use std::time::Duration;
 
 use super::faults::Faults;
-use super::limits::Limits;
+use super::lag::Case;
+use super::life::Standing;
+use super::limits::{PAGES_FOR, unless_hidden};
+use super::loss::{LossSigns, USED_TO_PAGE, USED_TO_WARN};
 use super::progress::TopicProgress;
-use super::signs::Signs;
+use super::routine::{HOUR, Kind};
+use super::waits::WaitSigns;
 use crate::model::GroupCondition::{self, *};
-use crate::model::{GroupVerdict, Time};
+use crate::model::{GroupVerdict, HeldAgainst, Time};
 use crate::stored;
 
-/// A group without members that has stood still for this long is taken to be retired.
-const RETIRED_AFTER: Duration = Duration::from_hours(6);
 /// Records can outlive their deadline by days, and a retired group must not page for all of them.
 const RETIRED_PAGES_FOR: Duration = Duration::from_hours(3);
-/// A lag condition lifts below this share of its threshold.
-const RELEASE: f64 = 0.9;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Verdicts {
     pub faults: Faults<GroupCondition>,
-    /// Whether it has ever shown life.
-    is_alive: bool,
-    approach: Approach,
     imminent_since: Option<Time>,
+    /// Whether the latest forecast condition came from the limit on size.
+    is_bound_by_size: bool,
+    /// Whether it has warned since the group was last alive.
+    pub has_warned: bool,
 }
 
-/// Until its lag has been within `max_lag`, a group is still on its way in.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Approach {
-    /// It began while lagwatch watched.
-    Newcomer,
-    NotYetClose,
-    HasBeenClose,
+pub struct Signs<'a> {
+    pub progress: &'a TopicProgress<'a>,
+    pub standing: Standing,
+    pub waits: &'a WaitSigns,
+    pub lag: Case<'a>,
+    pub loss: LossSigns,
+    pub is_growing: Option<bool>,
+    /// Whether some partition could not be read.
+    pub is_hidden: bool,
+    /// Whether it is a pod's own group that has just been deployed, and may be replaying the whole topic.
+    pub is_warming_up: bool,
+    /// Whether it has left a topic that a policy names.
+    pub has_left_named_topic: bool,
 }
 
 impl Verdicts {
-    pub fn new(is_new: bool) -> Self {
-        let approach = if is_new { Approach::Newcomer } else { Approach::NotYetClose };
-        Self { faults: Faults::default(), is_alive: false, approach, imminent_since: None }
-    }
-
-    pub fn is_newcomer(&self) -> bool {
-        self.approach == Approach::Newcomer
-    }
-
-    pub fn judge(
-        &mut self,
-        progress: &TopicProgress<'_>,
-        signs: &Signs,
-        growing: Option<bool>,
-        limits: &Limits<'_>,
-        now: Time,
-    ) {
-        self.is_alive |= progress.shows_life;
-        let is_alive = self.is_alive || limits.is_expected;
-        let is_idle = !signs.active && signs.stalled.is_none();
-        let is_retired = is_idle
-            && !limits.is_expected
-            && signs.shortest_stop.is_some_and(|stop| stop >= RETIRED_AFTER.max(limits.timescale.overdue_after * 2));
-        let [behind, far_behind] = self.judge_lag(signs, is_retired, limits);
-        let if_alive = |present| if is_alive { present } else { Some(false) };
-        for (condition, present) in [
-            (Dormant, Some(!is_alive)),
-            (Reset, Some(progress.was_reset)),
-            (Behind, if_alive(behind)),
-            (FarBehind, if_alive(far_behind)),
-            (Growing, if_alive(growing)),
-            (Stalled, if_alive(unless_hidden(signs.stalled.is_some(), signs.unknown))),
-            (Stopped, if_alive(unless_hidden(signs.stopped.is_some(), signs.unknown))),
-            (Lost, if_alive(Some(progress.has_lost))),
-        ] {
-            self.faults.observe(condition, present, Duration::ZERO, now);
+    pub fn judge(&mut self, signs: &Signs<'_>) -> Vec<GroupVerdict> {
+        let Case { limits, now, .. } = signs.lag;
+        self.is_bound_by_size = signs.loss.limit.map_or(self.is_bound_by_size, |limit| limit == 1);
+        self.imminent_since.take_if(|_| signs.standing == Standing::Alive);
+        self.imminent_since = self.imminent_since.or(signs.loss.imminent.then_some(now));
+        for &condition in GroupCondition::ALL {
+            let present = self.is_present(condition, signs);
+            self.faults.observe_lingering(condition, present, self.linger(condition, signs), now);
         }
-
-        let is_too_late = signs.overdue_and_overtaken && !signs.active;
-        if signs.active {
-            self.imminent_since = None;
+        if signs.progress.is_reachable {
+            self.faults.lapse(limits.interval, now)
+        } else {
+            self.faults.interrupt()
         }
-        let has_paged = signs.loss_imminent && now - *self.imminent_since.get_or_insert(now) >= RETIRED_PAGES_FOR;
-        let may_page = is_alive && !(is_retired && has_paged);
-        let forecasts = [(LossAhead, signs.loss_ahead, 0.25, true), (LossImminent, signs.loss_imminent, 0.5, may_page)];
-        for (condition, present, needs_used, allowed) in forecasts {
-            let present = unless_hidden(present, signs.unknown || signs.unforecast);
-            if is_too_late || !allowed {
-                self.faults.observe(condition, Some(false), Duration::ZERO, now);
-            } else if signs.used >= needs_used {
-                // A pace wavers from one window to the next. The share that is used does not.
-                self.faults.observe_lingering(condition, present, limits.timescale.window / 2, now);
-            } else {
-                self.faults.observe(condition, present, Duration::ZERO, now);
-            }
-        }
+        let warns = self.faults.holds(&Stopped) || self.faults.holds(&LossAhead);
+        self.has_warned = signs.standing != Standing::Alive && (self.has_warned || warns);
+        let verdict = |(&condition, since)| GroupVerdict { condition, since, against: signs.held_against(condition) };
+        self.faults.verdicts().map(verdict).collect()
     }
 
-    pub fn list(&self) -> Vec<GroupVerdict> {
-        self.faults.verdicts().map(|(&condition, since)| GroupVerdict { condition, since }).collect()
-    }
-
-    fn judge_lag(&mut self, signs: &Signs, is_retired: bool, limits: &Limits<'_>) -> [Option<bool>; 2] {
-        let is_hidden = signs.unknown || signs.undated;
-        let exceeds = |condition, age: f64, threshold: Duration| {
-            let share = if self.faults.holds(&condition) { RELEASE } else { 1.0 };
-            unless_hidden(age > threshold.as_secs_f64() * share + limits.cadence.as_secs_f64(), is_hidden)
+    /// The test of each condition. Absent if it cannot be told.
+    fn is_present(&self, condition: GroupCondition, signs: &Signs<'_>) -> Option<bool> {
+        let Signs { progress, standing, waits, ref lag, ref loss, .. } = *signs;
+        let already = self.faults.holds(&condition);
+        let of_waits =
+            |present| if standing.may_warn() { unless_hidden(present, signs.is_hidden) } else { Some(false) };
+        let judges_lag = standing.may_warn() && standing != Standing::Left && !signs.is_warming_up;
+        let of_loss = |allowed: bool, present| match allowed && !signs.is_too_late() && !signs.keeps_no_position() {
+            true => unless_hidden(present, loss.is_hidden[usize::from(self.is_bound_by_size)]),
+            false => Some(false),
         };
-        let behind = exceeds(Behind, signs.age, limits.policy.max_lag);
-        let age = if self.approach == Approach::HasBeenClose { signs.age } else { signs.age_without_gain };
-        let far_behind = if is_retired { Some(false) } else { exceeds(FarBehind, age, limits.policy.critical_lag()) };
-        if behind == Some(false) && !signs.falling_short && !signs.unstarted {
-            self.approach = Approach::HasBeenClose;
+        // A page is not taken back because the group has now stopped altogether.
+        let may_page = standing.may_page() || (standing == Standing::RanOnce && already);
+        match condition {
+            Dormant => Some(standing == Standing::Dormant),
+            Superseded => Some(standing == Standing::Superseded),
+            Reset => Some(progress.was_reset),
+            Stalled => of_waits(self.is_stalled(waits)),
+            PossiblyStalled => of_waits(waits.stalled.is_some() && !self.is_stalled(waits)),
+            // It is not over until the new member has moved.
+            Stopped => of_waits(waits.stopped.is_some() || (already && waits.is_starting)),
+            Uncommitted => of_waits(waits.uncommitted && standing.may_page()),
+            Behind | FarBehind | Growing if !judges_lag => Some(false),
+            Behind => lag.is_behind(already),
+            FarBehind => self.is_far_behind(signs),
+            Growing if lag.limits.policy.promises.trend || lag.is_unusual() => signs.is_growing,
+            Growing => unless_hidden(false, lag.ages.is_hidden),
+            // What was abandoned warns once.
+            LossAhead => of_loss(
+                may_page || standing == Standing::Dormant || (standing == Standing::RanOnce && waits.stopped.is_none()),
+                loss.ahead,
+            ),
+            LossImminent => of_loss(may_page && !self.has_paged_enough(signs), loss.imminent),
+            Lost => Some(progress.has_lost && may_page && !signs.keeps_no_position()),
+            // These are about the group as a whole.
+            Missing | Rebalancing | OffsetsExpiring => Some(false),
         }
-        [behind, far_behind]
     }
 
-    pub fn save(&self) -> stored::Judge {
-        let approach = match self.approach {
-            Approach::Newcomer => stored::Approach::Newcomer,
-            Approach::NotYetClose => stored::Approach::NotYetClose,
-            Approach::HasBeenClose => stored::Approach::HasBeenClose,
-        };
-        let (is_alive, imminent_since) = (self.is_alive, self.imminent_since);
-        stored::Judge { is_alive, approach, faults: self.faults.save(|&key| key), imminent_since, ..Default::default() }
+    /// A pace wavers from one window to the next, so a forecast lingers. The share of a limit that is used does not.
+    fn linger(&self, condition: GroupCondition, Signs { loss, lag, standing, .. }: &Signs<'_>) -> Duration {
+        let needs_used =
+            [(LossAhead, USED_TO_WARN), (LossImminent, USED_TO_PAGE)].into_iter().find(|(own, _)| *own == condition);
+        let lingers = *standing == Standing::Alive && needs_used.is_some_and(|(_, used)| loss.used >= used);
+        if lingers { lag.limits.timescale.window.min(HOUR) / 2 } else { Duration::ZERO }
     }
 
-    pub fn restore(stored::Judge { is_alive, approach, faults, imminent_since, .. }: stored::Judge) -> Self {
-        let approach = match approach {
-            stored::Approach::Newcomer => Approach::Newcomer,
-            stored::Approach::NotYetClose => Approach::NotYetClose,
-            stored::Approach::HasBeenClose => Approach::HasBeenClose,
-        };
-        Self { faults: Faults::restore(faults, identity), is_alive, approach, imminent_since }
+    fn is_stalled(&self, waits: &WaitSigns) -> bool {
+        waits.stalled.is_some_and(|(_, overdue)| overdue.pages || self.faults.holds(&Stalled))
+    }
+
+    fn is_far_behind(&self, signs: &Signs<'_>) -> Option<bool> {
+        let (lag, paged_at) = (&signs.lag, self.faults.since(&FarBehind));
+        if signs.is_retired() && paged_at.is_none_or(|time| lag.now - time >= PAGES_FOR) {
+            return Some(false);
+        }
+        if lag.limits.policy.promises.lag || lag.limits.is_expected {
+            return lag.breaks_promise(paged_at.is_some());
+        }
+        if paged_at.is_some() {
+            return lag.is_still_far_behind();
+        }
+        let is_old = lag.ages.all > lag.limits.policy.critical_lag().as_secs_f64();
+        let has_died =
+            signs.waits.stopped.is_some_and(|(_, overdue)| overdue.pages || (signs.has_left_named_topic && is_old));
+        Some(has_died || (is_old && self.is_stalled(signs.waits)) || lag.is_losing_ground())
+    }
+
+    fn has_paged_enough(&self, signs: &Signs<'_>) -> bool {
+        signs.is_retired() && self.imminent_since.is_some_and(|since| signs.lag.now - since >= RETIRED_PAGES_FOR)
+    }
+
+    pub fn save(&self) -> stored::Verdicts {
+        let Self { imminent_since, is_bound_by_size, has_warned, .. } = *self;
+        stored::Verdicts {
+            faults: self.faults.save(|&condition| condition),
+            imminent_since,
+            is_bound_by_size,
+            has_warned,
+        }
+    }
+
+    pub fn restore(
+        stored::Verdicts { faults, imminent_since, is_bound_by_size, has_warned }: stored::Verdicts,
+    ) -> Self {
+        Self { faults: Faults::restore(faults, identity), imminent_since, is_bound_by_size, has_warned }
     }
 }
 
-/// A sign that is absent proves nothing while part of the picture is hidden.
-fn unless_hidden(sign: bool, is_hidden: bool) -> Option<bool> {
-    (sign || !is_hidden).then_some(sign)
+impl Signs<'_> {
+    /// Whether it has been without members or moves for so long that paging on would tell nobody anything.
+    fn is_retired(&self) -> bool {
+        let Case { routine, limits, now, .. } = self.lag;
+        self.waits.stopped.is_some_and(|(_, overdue)| {
+            let since = routine.record.last_life.unwrap_or_default().max(overdue.due - HOUR);
+            now - since >= PAGES_FOR + HOUR && !overdue.pages && !limits.is_expected
+        })
+    }
+
+    /// Then `lost` has taken over from the forecast.
+    fn is_too_late(&self) -> bool {
+        self.loss.is_overtaken && self.standing != Standing::Alive
+    }
+
+    /// A client that has had members for an hour, and still no position on any partition, keeps its positions elsewhere.
+    fn keeps_no_position(&self) -> bool {
+        let Case { ages, routine, limits, now, .. } = self.lag;
+        !ages.is_known && !self.is_hidden && routine.record.age(now) >= HOUR && !limits.is_promised()
+    }
+
+    fn held_against(&self, condition: GroupCondition) -> Option<HeldAgainst> {
+        let Case { routine, limits, now, .. } = self.lag;
+        let [stalled, stopped] =
+            [self.waits.stalled, self.waits.stopped].map(|wait| wait.map(|(_, overdue)| overdue.against));
+        let is_promised = limits.policy.promises.lag || limits.is_expected;
+        match condition {
+            Stalled | PossiblyStalled => stalled,
+            Stopped if self.standing == Standing::Left => Some(HeldAgainst::Left),
+            Stopped if self.standing == Standing::RanOnce => Some(HeldAgainst::RanOnce),
+            Stopped => stopped,
+            Behind | FarBehind if is_promised || self.has_left_named_topic => Some(HeldAgainst::Promise),
+            FarBehind => stopped.or(stalled).or(Some(HeldAgainst::LosingGround)),
+            Behind if routine.kind(now) != Kind::RoundTheClock && !routine.record.has_shown_its_week(now) => {
+                Some(HeldAgainst::ShortRecord)
+            }
+            Behind | Growing => Some(HeldAgainst::UsualBacklog(self.lag.usual_age())),
+            Lost | LossImminent | LossAhead | Uncommitted | Reset | Dormant | Superseded => None,
+            Missing | Rebalancing | OffsetsExpiring => None,
+        }
+    }
 }

@@ -36,6 +36,17 @@ pub enum Detail {
         topics: Vec<Name>,
         unread: u64,
     },
+    /// A group's commits went before they could have expired.
+    GroupDeleted {
+        group: Name,
+        unread: u64,
+    },
+    /// From the start of a partition. The group may have read the range, or skipped it.
+    FirstCommit(CommitMove),
+    TopicLeft {
+        group: Name,
+        topic: Name,
+    },
     IsrShrink(IsrChange),
     IsrExpand(IsrChange),
     BrokerDown {
@@ -158,6 +169,9 @@ kinds! {
     Truncation = "truncation",
     TopicRecreated = "topic_recreated",
     OffsetsExpired = "offsets_expired",
+    GroupDeleted = "group_deleted",
+    FirstCommit = "first_commit",
+    TopicLeft = "topic_left",
     IsrShrink = "isr_shrink",
     IsrExpand = "isr_expand",
     BrokerDown = "broker_down",
@@ -190,6 +204,17 @@ impl fmt::Display for Detail {
                 "Group {group} went from offset {from_offset} to {to_offset} of {topic}-{partition}, far faster than it \
                  usually reads."
             ),
+            Self::GroupDeleted { group, unread } => {
+                write!(f, "The commits of group {group} were deleted, with {unread} offsets unread.")
+            }
+            Self::FirstCommit(CommitMove { group, topic, partition, from_offset, to_offset }) => write!(
+                f,
+                "Group {group} first committed on {topic}-{partition} at offset {to_offset}. It may have read or skipped \
+                 what lies between that and {from_offset}."
+            ),
+            Self::TopicLeft { group, topic } => {
+                write!(f, "Group {group} no longer reads {topic}, where it still has commits.")
+            }
             Self::Truncation { topic, partition, from_offset, to_offset } => {
                 write!(f, "The end of {topic}-{partition} went back from offset {from_offset} to {to_offset}.")
             }

@@ -6,7 +6,9 @@ use std::time::Duration;
 use nonmax::{NonMaxI64, NonMaxU64};
 use serde::Serialize;
 
-use super::{GroupCondition, GroupState, Labels, MemberIdentity, Name, Offset, Severity, Time};
+use super::{
+    GroupCondition, GroupState, HeldAgainst, Labels, MemberIdentity, Name, Offset, RoutineReport, Severity, Time,
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct GroupReport {
@@ -25,6 +27,7 @@ pub struct GroupReport {
     pub offsets_expire: Option<Time>,
     /// Those about the group as a whole.
     pub verdicts: Vec<GroupVerdict>,
+    pub lapsed: Vec<GroupCondition>,
     /// Sorted by topic.
     pub topics: Vec<ProgressReport>,
 }
@@ -33,6 +36,7 @@ pub struct GroupReport {
 pub struct GroupVerdict {
     pub condition: GroupCondition,
     pub since: Time,
+    pub against: Option<HeldAgainst>,
 }
 
 /// How one group is doing on one topic. Rates are in offsets per second.
@@ -53,6 +57,7 @@ pub struct ProgressReport {
     pub write_rate: Option<f64>,
     pub catch_up_seconds: Option<f64>,
     pub cadence: Option<Duration>,
+    pub routine: RoutineReport,
     pub forecast: Option<Forecast>,
     pub stall: Option<Stall>,
     /// Absent after a restart until the commits have been read, since the stored figure may trail the one last shown.
@@ -61,6 +66,8 @@ pub struct ProgressReport {
     /// By cause: what the incident that is going on has cost.
     pub recently_lost: Option<[u64; 2]>,
     pub verdicts: Vec<GroupVerdict>,
+    /// Conditions that held until their evidence stopped coming.
+    pub lapsed: Vec<GroupCondition>,
     /// By partition.
     pub partitions: Vec<CursorReport>,
     /// By partition, or empty if none has one. Shared from report to report until a rebalance.
@@ -177,7 +184,9 @@ impl CursorReport {
 
 impl ProgressReport {
     pub fn is_dormant(&self) -> bool {
-        self.verdicts.iter().any(|verdict| verdict.condition == GroupCondition::Dormant)
+        self.verdicts
+            .iter()
+            .any(|verdict| matches!(verdict.condition, GroupCondition::Dormant | GroupCondition::Superseded))
     }
 
     pub fn owner(&self, partition: usize) -> Option<&Arc<MemberIdentity>> {

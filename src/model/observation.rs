@@ -69,6 +69,10 @@ impl ObservedGroup {
     pub const CONSUMER: &str = "consumer";
     pub const SHARE: &str = "share";
     pub const STREAMS: &str = "streams";
+
+    pub fn is_rebalancing(&self) -> bool {
+        self.state.as_ref().is_some_and(GroupState::is_rebalancing)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::fields::{Fault, Span, stored};
+use super::judge::Judge;
 use crate::model::{GroupCondition, Name, Time};
 
 stored! {
@@ -13,6 +14,7 @@ stored! {
         rebalancing: Option<Span>,
         idle_since: Option<Time>,
         has_been_active: bool,
+        renews_commits: bool,
         faults: Vec<Fault<GroupCondition>>,
     }
 
@@ -21,8 +23,14 @@ stored! {
         incarnation: u32,
         cursors: Vec<Option<Cursor>>,
         moved_at: Option<Time>,
-        purges: bool,
-        outruns_retention: bool,
+        gone_since: Option<Time>,
+        purged_at: Option<Time>,
+        has_purged_again: bool,
+        outran_retention_at: Option<Time>,
+        trigger: Trigger,
+        timer_seconds: f32,
+        rests_short_of_end: u8,
+        steps_short_of_end: u8,
         account: Account,
         judge: Judge,
     }
@@ -43,6 +51,22 @@ stored! {
         is_beyond_end: bool,
         counted_until: i64,
         pace_from: [Position; 2],
+        commitment: Commitment,
+        committed_at: Time,
+        emptied_at: Option<Time>,
+        held: f32,
+        last_held: f32,
+        has_restarted: bool,
+        batch: Batch,
+    }
+
+    Batch {
+        size: f32,
+        small_steps: u8,
+        earlier_size: f32,
+        earlier_wait: f32,
+        was_idle: bool,
+        filling_at: Option<Time>,
     }
 
     Position {
@@ -84,32 +108,8 @@ stored! {
         at_most: u64,
         still_on_disk: u64,
         on_disk_until: Option<Time>,
-    }
-
-    Judge {
-        is_alive: bool,
-        approach: Approach,
-        cadence: Cadence,
-        trend: Vec<TrendSlot>,
-        faults: Vec<Fault<GroupCondition>>,
-        imminent_since: Option<Time>,
-    }
-
-    Cadence {
-        seen: Vec<Gap>,
-        habits: Vec<Gap>,
-    }
-
-    Gap {
-        ended: Time,
-        seconds: f32,
-    }
-
-    TrendSlot {
-        opened: Time,
-        time: Time,
-        lag: u64,
-        written: u64,
+        /// The timestamp of its last record, in milliseconds.
+        stamped: Option<i64>,
     }
 }
 
@@ -123,9 +123,21 @@ pub enum ResetKind {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Approach {
-    Newcomer,
+pub enum Commitment {
     #[default]
-    NotYetClose,
-    HasBeenClose,
+    Committed,
+    Remembered,
+    Unassigned,
+    Assigned,
+    Added,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Trigger {
+    #[default]
+    Unknown,
+    Size,
+    MaybeTimer,
+    Timer,
 }

@@ -8,10 +8,12 @@ mod codec;
 mod fields;
 pub mod format1;
 mod group;
+mod judge;
 mod topic;
 
 pub use cluster::*;
 pub use codec::{PieceError, decode, encode};
 pub use fields::{Fault, Span};
 pub use group::*;
+pub use judge::*;
 pub use topic::*;

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::cursor::Cursor;
 use super::losses::{Entry, Losses, RECENT, restore_lost, save_lost};
+use super::skips::{Skips, Suspect};
 use super::step::{Certainty, Facts, Overtaking, Step};
 use crate::analysis::context::Context;
 use crate::model::{Cause, CommitMove, Detail, Name, Offset, ProgressTotals, ResetKind, Time};
@@ -19,6 +20,7 @@ pub struct Account {
     pub consumed: u64,
     pub totals: ProgressTotals,
     pub losses: Losses,
+    pub skips: Skips,
     replayed_at: Option<Time>,
 }
 
@@ -34,6 +36,9 @@ pub struct Place<'a> {
     pub has_record: bool,
     /// Whether the group chose to start among records that were about to go.
     pub started_at_the_edge: bool,
+    pub has_left: bool,
+    /// Whether a step that counts as loss was most likely reading, so that it raises no alarm.
+    pub was_attended: bool,
 }
 
 impl Account {
@@ -46,7 +51,7 @@ impl Account {
             self.losses.group_moved();
         }
         match step {
-            Step::Still if facts.was_overdue => {
+            Step::Still if facts.was_overdue && !place.has_left => {
                 let range = facts.unread_from..facts.log.start;
                 if self.count_deleted(range, Certainty::Certain, cursor, place, context) && place.lost_a_record() {
                     self.losses.alarm_while_still(facts.now);
@@ -70,7 +75,7 @@ impl Account {
                     self.reset(ResetKind::OutOfRange, Detail::OutOfRangeReset(moved()), context);
                 }
                 self.overtaken(overtaking, cursor, place, context);
-                let landed = facts.log.start.max(overtaking.skipped.end).min(facts.commit);
+                let landed = facts.log.start.max(overtaking.skipped.end).max(from_offset).min(facts.commit);
                 unread = landed.abs_diff(from_offset);
                 self.consumed = self.consumed.saturating_add(size - unread);
             }
@@ -79,6 +84,33 @@ impl Account {
             self.losses.close(place.partition);
         }
         unread
+    }
+
+    /// It may have read what lies below, or skipped it. `is_news` if the group already read the topic.
+    pub fn enter_first_commit(&mut self, is_news: bool, place: &Place<'_>, context: &mut Context<'_>) {
+        self.losses.close(place.partition);
+        if is_news && place.facts.commit > place.facts.log.start {
+            context.emit(Detail::FirstCommit(place.commit_move(place.facts.log.start)));
+        }
+    }
+
+    /// `elsewhere` is when the group last skipped on any topic.
+    pub fn count_suspected_skips(
+        &mut self,
+        cursors: &mut [Option<Cursor>],
+        group: &Name,
+        topic: &Name,
+        elsewhere: Option<Time>,
+        context: &Context<'_>,
+    ) {
+        for Suspect { partition, range, reach, .. } in self.skips.take_confirmed(elsewhere, context.now) {
+            let Some(Some(cursor)) = cursors.get_mut(partition) else { continue };
+            let read_until = reach.map(|reach| range.start.saturating_add(reach));
+            let entry = Entry { group, topic, partition, cause: Cause::Skipped, range, read_until };
+            if self.losses.count(&entry, &mut cursor.counted_until, &mut self.totals, context.now) {
+                self.losses.alarm(context.now);
+            }
+        }
     }
 
     pub fn was_reset_recently(&self, now: Time) -> bool {
@@ -103,7 +135,10 @@ impl Account {
         // It may have jumped first, and read the end of the range afterwards, so it is given its whole reach again.
         let entry = place.entry(Cause::Skipped, overtaking.skipped.clone(), overtaking.reset, cursor);
         let was_skipped = self.losses.count(&entry, &mut cursor.counted_until, &mut self.totals, context.now);
-        if was_skipped || (was_deleted && !place.started_at_the_edge) {
+        if was_skipped && overtaking.reset == Certainty::Certain {
+            self.skips.latest = Some(context.now);
+        }
+        if (was_skipped && !place.was_attended) || (was_deleted && !place.started_at_the_edge) {
             self.losses.alarm(context.now);
         }
     }
@@ -152,7 +187,7 @@ impl Account {
         };
         let last_reset = last_reset.map(|(time, stored)| (time, kind(stored)));
         let totals = ProgressTotals { resets, last_reset, lost: restore_lost(&lost), last_loss };
-        Self { consumed, totals, losses: Losses::restore(losses, group, topic), replayed_at }
+        Self { consumed, totals, losses: Losses::restore(losses, group, topic), skips: Skips::default(), replayed_at }
     }
 }
 

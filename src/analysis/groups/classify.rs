@@ -6,9 +6,11 @@
 //! group's ordinary steps: by its size, by how long the commit stood before it, and by where it lands.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
-use super::cursor::{Cursor, JUMP_FACTOR};
+use super::cursor::{Commitment, Cursor, JUMP_FACTOR};
 use super::step::{Certainty, Expiry, Facts, Habits, Overtaking, Step};
+use crate::model::Offset;
 
 /// A step from below the start that is this many times the ordinary one was not made by reading.
 const RESET_FACTOR: f64 = 2.0;
@@ -19,20 +21,66 @@ const SMALLEST_JUMP: f64 = 100.0;
 /// How close to an end of the log is near it, as a share of its length.
 const NEAR: f64 = 0.1;
 
+/// A consumer that has reset commits only once it has read something there, by when the end has moved on.
+const SECONDS_TO_COMMIT: f64 = 120.0;
+/// A step of up to this many offsets, after a commit was gone, is reading whatever the group's ordinary step.
+const SMALL_RETURN: f64 = 10.0;
+/// A coordinator that is still loading can hide a commit for a few polls.
+const POLLS_OF_A_GLITCH: f64 = 6.0;
+
 /// What the step from `old` to `new` was, and the habits that the group has shown with it.
 pub fn classify(old: &Cursor, habits: Habits, new: &Facts) -> (Step, Habits) {
-    let habits = Habits { purges: habits.purges || was_purged_up_to_commit(old, new), ..habits };
+    let habits = if was_purged_up_to_commit(old, new) { habits.with_purge(new) } else { habits };
     match new.commit.cmp(&old.commit()) {
         Ordering::Equal => (Step::Still, habits),
         Ordering::Less => (backward(old, new), habits),
+        Ordering::Greater if old.commitment == Commitment::Remembered => (after_commit_was_gone(old, new), habits),
         Ordering::Greater if new.unread_from < new.log.start => from_below_start(old, habits, new),
         Ordering::Greater => (within_log(old, new), habits),
     }
 }
 
-/// Retention deletes whole segments, and so seldom stops exactly at a commit.
+/// The part of a step that was not taken for a skip, and that would be if another partition skipped too.
+pub fn suspected_skip(old: &Cursor, step: &Step, new: &Facts) -> Option<Range<Offset>> {
+    let range = new.unread_from.max(new.log.start)..new.commit.min(new.log.end);
+    let size = (range.end - range.start) as f64;
+    let is_out_of_reach = old.reach(new.interval).map(|reach| size > reach as f64 * RESET_FACTOR);
+    let is_suspect = match step {
+        Step::Overtaken(Overtaking { skipped, .. }) => {
+            skipped.is_empty() && is_far_past_start(old, new) && is_out_of_reach != Some(false)
+        }
+        Step::Jump => lands_on_a_recent_end(old, new),
+        Step::Read => is_out_of_reach == Some(true) && lands_on_a_recent_end(old, new),
+        Step::Still | Step::Purged | Step::Replay | Step::Rewind | Step::BackIntoRange => false,
+    };
+    is_suspect.then_some(range)
+}
+
+/// Retention deletes whole segments, and so seldom stops exactly at a commit. A purge follows the commit within minutes.
 fn was_purged_up_to_commit(old: &Cursor, new: &Facts) -> bool {
-    old.log.start < new.log.start && new.log.start == old.commit() && !new.log.is_empty() && new.expiry != Expiry::Due
+    let has_come_to_commit = old.log.start < new.log.start && new.log.start == old.commit() && !new.log.is_empty();
+    has_come_to_commit && new.expiry != Expiry::Due && !new.was_overdue
+}
+
+/// A consumer without a commit starts at either end. At the start it reads again what it had read, and loses only what
+/// was deleted meanwhile.
+fn after_commit_was_gone(old: &Cursor, new: &Facts) -> Step {
+    let polls = new.now.seconds_after(old.committed_at) / new.interval.as_secs_f64();
+    let ordinary = f64::from(old.ordinary_step) * if polls <= POLLS_OF_A_GLITCH { polls.max(1.0) } else { 1.0 };
+    if (new.commit - new.unread_from) as f64 <= (ordinary * RESET_FACTOR).max(SMALL_RETURN)
+        && new.unread_from >= new.log.start
+    {
+        return Step::Read;
+    }
+    let from = new.unread_from.max(new.log.start);
+    let lands_near_end =
+        (new.log.end - new.commit) as f64 <= (length(new) * NEAR).max(new.write_rate * SECONDS_TO_COMMIT);
+    let skipped = from..if lands_near_end { new.commit.min(new.log.end) } else { from };
+    Step::Overtaken(Overtaking {
+        reset: Certainty::Possible,
+        deleted: new.unread_from..new.commit.min(new.log.start),
+        skipped,
+    })
 }
 
 fn backward(old: &Cursor, new: &Facts) -> Step {
@@ -40,7 +88,7 @@ fn backward(old: &Cursor, new: &Facts) -> Step {
     let is_small = size <= SMALL_REPLAY || (new.has_members() && size as f32 <= old.ordinary_step);
     if old.commit() > new.log.end.min(old.log.end) {
         Step::BackIntoRange
-    } else if is_small && new.commit > new.log.start {
+    } else if is_small && new.commit > new.log.start && old.commitment == Commitment::Committed {
         Step::Replay
     } else {
         Step::Rewind
@@ -61,19 +109,25 @@ fn from_below_start(old: &Cursor, habits: Habits, new: &Facts) -> (Step, Habits)
     // If not, the start passed it and it moved on within one poll, in either order.
     let was_seen_below_start = new.unread_from < old.log.start;
     let is_back_in_log = new.commit >= new.log.start;
-    let expected_step = old.expected_step(new);
+    // A slow consumer can take long to come to a partition, and its steps on the others say what to expect.
+    let expected_step = old
+        .expected_step(new)
+        .or((new.step_elsewhere > 0.0).then(|| f64::from(new.step_elsewhere) * old.steps_until(new)));
     let is_too_large = expected_step.is_some_and(|step| (new.commit - new.unread_from) as f64 > step * RESET_FACTOR);
 
     // Reading: the group deleted the records itself, after it had read them.
-    if !was_seen_below_start && is_purge(old, habits, new) {
-        return (Step::Purged, Habits { purges: true, ..habits });
+    if !was_seen_below_start && is_purge(old, habits, new, is_too_large) {
+        return (
+            Step::Purged,
+            if is_too_large && new.expiry == Expiry::Unknown { habits } else { habits.with_purge(new) },
+        );
     }
     // Reading: it was at the end a poll ago, and records on this topic live only a moment.
     let kept_up = !was_seen_below_start && old.keeps_up() && !old.follows_blind_time(new) && !new.was_overdue;
-    if kept_up && (habits.outruns_retention || !is_too_large) {
+    if kept_up && (habits.outruns_retention(new.now) || !is_too_large) {
         return (
             Step::Read,
-            Habits { outruns_retention: habits.outruns_retention || expected_step.is_some(), ..habits },
+            Habits { outran_retention_at: expected_step.map(|_| new.now).or(habits.outran_retention_at), ..habits },
         );
     }
     // A new member starts from the commit, so it cannot have been reading ahead of it.
@@ -92,15 +146,15 @@ fn from_below_start(old: &Cursor, habits: Habits, new: &Facts) -> (Step, Habits)
     (step, habits)
 }
 
-fn is_purge(old: &Cursor, habits: Habits, new: &Facts) -> bool {
+fn is_purge(old: &Cursor, habits: Habits, new: &Facts, is_too_large: bool) -> bool {
     let lands_on_start = new.commit == new.log.start;
-    // Retention that empties a log puts a consumer that resets on the very same offset.
-    let is_emptied_backlog = new.log.is_empty() && !old.keeps_up();
+    // A reset to the start can land on the very same offset, and always does where retention has emptied the log.
+    let may_be_a_reset = (new.log.is_empty() || is_too_large) && !old.keeps_up();
     new.commit >= new.log.start
         && match new.expiry {
             Expiry::Due => false,
-            Expiry::NotDue => habits.purges || lands_on_start,
-            Expiry::Unknown => habits.purges || (lands_on_start && !is_emptied_backlog),
+            Expiry::NotDue => habits.purges(new) || lands_on_start,
+            Expiry::Unknown => habits.purges(new) || (lands_on_start && !may_be_a_reset),
         }
 }
 
@@ -124,12 +178,29 @@ fn may_hide_a_reset(old: &Cursor, new: &Facts) -> bool {
 
 /// What lay below the start was deleted. If the step lands near the end, the rest of it was skipped.
 fn overtaking(old: &Cursor, new: &Facts, reset: Certainty) -> Overtaking {
-    // A reset to the end lands on an end that is no older than the last poll, less the time that commits take.
-    let unreported = f64::from(old.last_gap) * 2.0 * old.last_pace().map_or(0.0, |pace| pace.written);
-    let lands_near_end = new.commit as f64 >= old.log.end as f64 - (length(new) * NEAR).max(unreported);
-    let is_far_past_start = (new.commit - new.log.start) as f64 > f64::from(old.ordinary_step) * RESET_FACTOR;
-    let skipped_until = if lands_near_end && is_far_past_start { new.commit.min(new.log.end) } else { new.log.start };
+    let past_start = (new.commit - new.log.start) as f64;
+    let can_have_read_it = old.reach(new.interval).is_none_or(|reach| past_start <= reach as f64 * RESET_FACTOR);
+    let has_reset_to_end = lands_near_end(old, new, 0.0) || (lands_on_a_recent_end(old, new) && !can_have_read_it);
+    let skipped_until =
+        if has_reset_to_end && is_far_past_start(old, new) { new.commit.min(new.log.end) } else { new.log.start };
     Overtaking { reset, deleted: new.unread_from..new.commit.min(new.log.start), skipped: new.log.start..skipped_until }
+}
+
+fn is_far_past_start(old: &Cursor, new: &Facts) -> bool {
+    let ordinary = if old.ordinary_step > 0.0 { old.ordinary_step } else { new.step_elsewhere };
+    (new.commit - new.log.start) as f64 > f64::from(ordinary) * RESET_FACTOR
+}
+
+/// Near where the end was at some time while the commit stood still.
+fn lands_on_a_recent_end(old: &Cursor, new: &Facts) -> bool {
+    lands_near_end(old, new, old.waited(new.now).as_secs_f64().min(SECONDS_TO_COMMIT))
+}
+
+/// Near where the end was this many seconds before the last poll, less the time that commits take.
+fn lands_near_end(old: &Cursor, new: &Facts, seconds: f64) -> bool {
+    let written = old.last_pace().map_or(0.0, |pace| pace.written);
+    let unreported = f64::from(old.last_gap) * 2.0 * written + seconds * written.max(new.write_rate);
+    new.commit as f64 >= old.log.end as f64 - (length(new) * NEAR).max(unreported)
 }
 
 fn length(facts: &Facts) -> f64 {
@@ -159,6 +230,9 @@ mod tests {
             was_overdue: false,
             has_lost_recently: false,
             expiry: Expiry::Due,
+            write_rate: 5.0,
+            is_purged_by_streams: false,
+            step_elsewhere: 0.0,
         }
     }
 
@@ -167,7 +241,7 @@ mod tests {
         let mut cursor = Cursor::new(1_000, 0..9_500, Time(0));
         for _ in 0..10 {
             let new = facts(&cursor, cursor.commit() + 100, 0..cursor.log.end + 50);
-            cursor.pass_time(&new);
+            cursor.pass_time(&new, true);
             cursor.advance(&new, &Step::Read, 0, Duration::from_mins(15));
         }
         cursor

@@ -1,42 +1,42 @@
-//! One group's commits on one topic, followed from poll to poll: what each step was, and what progress that makes.
+//! One group's commits on one topic, followed from poll to poll, and what progress they make.
 
-use std::time::Duration;
+use std::ops::Range;
 
-use super::account::{Account, Place};
-use super::classify::classify;
-use super::cursor::Cursor;
-use super::forecast::UnreadLog;
-use super::observed::ObservedTopic;
+use super::account::Account;
+use super::batch::{Totals, Trigger};
+use super::cursor::{Commitment, Cursor};
+use super::ending::{Ending, Landing};
+use super::follower::{Follower, Round, Shared};
 use super::packed::Packed;
-use super::step::{Expiry, Facts, Habits, Step};
+use super::step::Habits;
 use super::summary::Summary;
 use crate::analysis::context::{Context, Moment};
 use crate::analysis::logs::{Log, Reader, TopicLogs};
-use crate::judge::{Progress, Timescale};
-use crate::model::{Commit, Name, Offset, ProgressReport, Retention, Time};
+use crate::judge::{EndedWait, Progress};
+use crate::model::{Commit, Name, Offset, ProgressReport, Time};
 use crate::stored;
-
-/// How Kafka Streams names the topics that it purges.
-const PURGED_SUFFIX: &str = "-repartition";
 
 #[derive(Debug, Default)]
 pub struct Commits {
     cursors: Packed,
+    pub shared: Shared,
     pub moved_at: Option<Time>,
-    habits: Habits,
-    pub account: Account,
+    pub overview: Overview,
     /// Since when commits that came back lower after an outage have been doubted.
     doubted_since: Option<Time>,
 }
 
-/// What all partitions share in one poll.
-pub struct Round<'a> {
-    pub topic: &'a Name,
-    pub observed: &'a ObservedTopic<'a>,
-    pub retention: Option<Retention>,
-    pub timescale: Timescale,
-    /// Whether the group began on this topic while lagwatch watched, and has never been close to its end.
-    pub is_newcomer: bool,
+/// The cursors as of the last poll, for what concerns the whole group.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Overview {
+    /// An unknown partition counts with its last lag.
+    pub lag: u64,
+    pub totals: Totals,
+    /// When the commit that has stood longest was made. Absent if there is no commit.
+    pub oldest_commit: Option<Time>,
+    pub largest_step: f32,
+    pub is_beyond_end: bool,
+    pub is_owned: bool,
 }
 
 /// What one poll made of them.
@@ -44,165 +44,179 @@ pub struct Round<'a> {
 pub struct Measured {
     pub report: ProgressReport,
     pub partitions: Vec<Progress>,
-    /// An unknown partition counts with its last lag.
-    pub last_known_lag: u64,
     pub has_moved: bool,
-    /// The longest wait that reading has ended.
-    pub ended_wait: Option<Duration>,
-    pub is_beyond_end: bool,
+    pub went_back: bool,
+    pub ended_wait: Option<EndedWait>,
 }
 
 impl Commits {
-    pub fn new(topic: &str) -> Self {
-        Self { habits: Habits { purges: topic.ends_with(PURGED_SUFFIX), ..Habits::default() }, ..Self::default() }
-    }
-
-    /// As last seen.
-    pub fn lag(&self) -> u64 {
-        total_lag(&self.cursors.get())
-    }
-
     /// For a topic that was created again.
     pub fn forget_offsets(&mut self) {
-        self.cursors = Packed::default();
-        self.account.losses.forget_ranges();
+        self.keep(Vec::new());
+        self.shared.account.losses.forget_ranges();
+    }
+
+    /// For when all are gone. False if there is nothing to remember.
+    pub fn remember(&mut self) -> bool {
+        let mut cursors = self.cursors.get();
+        for slot in &mut cursors {
+            slot.take_if(|cursor| !matches!(cursor.commitment, Commitment::Committed | Commitment::Remembered));
+            slot.iter_mut().for_each(|cursor| (cursor.commitment, cursor.is_owned) = (Commitment::Remembered, false));
+        }
+        let has_any = cursors.iter().any(Option::is_some);
+        self.keep(cursors);
+        has_any
     }
 
     pub fn update(&mut self, round: &Round<'_>, logs: &mut TopicLogs, context: &mut Context<'_>) -> Measured {
         logs.partitions.iter().flat_map(|log| &log.history).for_each(|history| history.prefetch());
-        let (mut cursors, moment) = (self.cursors.get(), context.moment());
+        let (mut cursors, moment, before) = (self.cursors.get(), context.moment(), self.overview);
+        let known_partitions = cursors.len();
         cursors.resize_with(logs.partitions.len(), || None);
-        let mut summary = Summary::new(cursors.len(), round.timescale, round.retention, moment);
-        let (mut measured, mut has_doubts) = (Measured::default(), false);
+        let mut summary = Summary::new(cursors.len(), round, self.shared.ending, moment);
+        let (mut measured, mut landing, mut has_doubts) = (Measured::default(), Landing::None, false);
 
         for (partition, (log, slot)) in logs.partitions.iter_mut().zip(&mut cursors).enumerate() {
+            if partition >= known_partitions && before.oldest_commit.is_some() {
+                *slot = Some(Cursor::without_commit(
+                    Commitment::Added,
+                    log.range().map_or(0, |range| range.start),
+                    moment.now,
+                ));
+            }
             let commit = match round.observed.commit(partition) {
                 Commit::At(commit) if slot.as_ref().is_some_and(|cursor| self.doubts(cursor, commit, moment)) => {
                     has_doubts = true;
-                    None
+                    Commit::Unknown
                 }
-                Commit::At(commit) => Some(commit),
-                Commit::Unknown => None,
-                Commit::Missing => {
-                    *slot = None;
-                    summary.add_uncommitted(log);
-                    continue;
-                }
+                commit => commit,
             };
-            let (Some(commit), Some(range)) = (commit, log.range()) else {
+            let Some(range) = log.range().filter(|_| commit != Commit::Unknown) else {
                 slot.iter().for_each(|cursor| log.add_reader(Reader { commit: cursor.commit(), moving: false }));
                 summary.add_unknown(commit);
                 continue;
             };
-            let cursor = slot.get_or_insert_with(|| Cursor::new(commit, range, moment.now));
-            let moving = commit != cursor.commit();
-            log.add_reader(Reader { commit, moving });
-            cursor.is_owned = round.observed.is_owned(partition).unwrap_or(cursor.is_owned);
-            let ended_wait = self.follow(cursor, commit, partition, log, round, context);
-            (measured.has_moved, measured.ended_wait) =
-                (measured.has_moved || moving, measured.ended_wait.max(ended_wait));
-            summary.add(cursor, log, moving);
+            let (cursor, commit) = place(slot, commit, range, log, round, partition, moment.now);
+            let is_moving = commit.is_some_and(|commit| commit != cursor.commit());
+            if cursor.commitment != Commitment::Unassigned || commit.is_some() {
+                let commit =
+                    commit.map_or(cursor.meant_to_read_from(log), |commit| self.shared.ending.next_to_read(commit));
+                log.add_reader(Reader { commit, moving: is_moving });
+            }
+            let follower = Follower {
+                partition,
+                log,
+                round,
+                largest_step: before.largest_step,
+                had_commits: before.oldest_commit.is_some(),
+            };
+            let outcome = follower.follow(cursor, commit, &mut self.shared, context);
+            (measured.has_moved, measured.went_back) =
+                (measured.has_moved || is_moving, measured.went_back || outcome.went_back);
+            measured.ended_wait =
+                measured.ended_wait.into_iter().chain(outcome.ended_wait).min_by_key(|wait| wait.since);
+            landing = landing.max(outcome.landing);
+            summary.add(cursor, log, is_moving);
         }
 
+        self.shared.ending.observe(landing);
+        self.shared.account.count_suspected_skips(
+            &mut cursors,
+            round.observed.group,
+            round.topic,
+            round.group.skipped_at,
+            context,
+        );
+        self.shared.account.losses.follow_skipped(logs, context);
         (measured.report, measured.partitions) = summary.finish();
-        measured.last_known_lag = total_lag(&cursors);
-        measured.is_beyond_end = cursors.iter().flatten().any(|cursor| cursor.is_beyond_end);
-        self.cursors.set(cursors);
+        self.keep(cursors);
         self.doubted_since.take_if(|_| !has_doubts);
         self.moved_at = measured.has_moved.then_some(moment.now).or(self.moved_at);
         measured
+    }
+
+    fn keep(&mut self, cursors: Vec<Option<Cursor>>) {
+        let mut overview = Overview::default();
+        for cursor in cursors.iter().flatten() {
+            overview.is_owned |= cursor.is_owned;
+            if cursor.commitment == Commitment::Committed {
+                overview.lag = overview.lag.saturating_add(cursor.lag().unwrap_or(0));
+                overview.totals.batches += cursor.batch.size;
+                overview.oldest_commit = overview.oldest_commit.into_iter().chain([cursor.committed_at]).min();
+                overview.largest_step = overview.largest_step.max(cursor.ordinary_step);
+                overview.is_beyond_end |= cursor.is_beyond_end;
+            }
+        }
+        overview.totals.backlog = overview.lag as f32;
+        self.overview = overview;
+        self.cursors.set(cursors);
     }
 
     /// A coordinator that is back from a crash gives older commits until its replicas have caught up.
     fn doubts(&mut self, cursor: &Cursor, commit: Offset, Moment { now, interval }: Moment) -> bool {
         let patience = interval * 3 / 2;
         commit < cursor.commit()
+            && cursor.commitment == Commitment::Committed
             && now - cursor.read_at > patience
             && now - *self.doubted_since.get_or_insert(now) < patience
     }
 
-    /// Takes the cursor to `commit`, and accounts for that step. Gives the wait that it ended, if it was reading.
-    fn follow(
-        &mut self,
-        cursor: &mut Cursor,
-        commit: Offset,
-        partition: usize,
-        log: &Log,
-        round: &Round<'_>,
-        context: &mut Context<'_>,
-    ) -> Option<Duration> {
-        let (moment, now) = (context.moment(), context.now);
-        let facts = &self.facts(cursor, commit, log, round, moment);
-        cursor.pass_time(facts);
-        let step;
-        (step, self.habits) = classify(cursor, self.habits, facts);
-
-        let is_reading = matches!(step, Step::Read | Step::Purged | Step::Jump) && !cursor.follows_blind_time(facts);
-        let ended_wait = is_reading.then(|| cursor.waited(now).max(moment.interval));
-        let place = Place {
-            group: round.observed.group,
-            topic: round.topic,
-            partition,
-            facts,
-            was_truncated: log.truncated_at.is_some_and(|time| time >= cursor.last_move.time),
-            has_record: log.next_record(cursor.commit()).1,
-            started_at_the_edge: round.is_newcomer && cursor.last_pace().is_none_or(|pace| pace.is_gaining()),
-        };
-        let unread = self.account.enter(&step, cursor, &place, context);
-        cursor.advance(facts, &step, unread, round.timescale.window);
-
-        let deadline =
-            |from| UnreadLog { log, from, end: facts.log.end, retention: round.retention?, moment }.deadline();
-        self.account.losses.follow_skipped(partition, facts.log.start, deadline, context);
-        ended_wait
-    }
-
-    fn facts(&self, cursor: &Cursor, commit: Offset, log: &Log, round: &Round<'_>, moment: Moment) -> Facts {
-        let (range, unread_from) = (log.range().unwrap_or_default(), log.next_record(cursor.commit()).0);
-        // A commit that moved while lagwatch was not looking may have moved at once, unless nothing else is known of it.
-        let may_have_moved_in_time = commit != cursor.commit() && cursor.last_gap > 0.0;
-        let stood_until = if may_have_moved_in_time { cursor.read_at } else { moment.now };
-        // It matters only once the start has reached the commit, and takes a forecast.
-        let retention = round.retention.filter(|_| range.start >= cursor.commit());
-        let expiry = |retention| UnreadLog { log, from: unread_from, end: range.end, retention, moment }.expiry();
-        Facts {
-            now: moment.now,
-            interval: moment.interval,
-            commit,
-            next_record: log.next_record(commit).0,
-            unread_from,
-            expiry: retention.map_or(Expiry::Unknown, expiry),
-            log: range,
-            membership: round.observed.membership,
-            was_overdue: cursor.waited(stood_until) >= round.timescale.overdue_after,
-            has_lost_recently: self.account.losses.is_alarmed(moment.now),
-        }
-    }
-
     pub fn save(&self) -> stored::GroupTopic {
+        let Shared { habits, trigger, ending, ref account } = self.shared;
+        let (trigger, timer_seconds) = trigger.save();
         stored::GroupTopic {
             cursors: self.cursors.get().into_iter().map(|slot| slot.map(Cursor::save)).collect(),
             moved_at: self.moved_at,
-            purges: self.habits.purges,
-            outruns_retention: self.habits.outruns_retention,
-            account: self.account.save(),
+            purged_at: habits.purged_at,
+            has_purged_again: habits.has_purged_again,
+            outran_retention_at: habits.outran_retention_at,
+            trigger,
+            timer_seconds,
+            rests_short_of_end: ending.rests_short,
+            steps_short_of_end: ending.steps_short,
+            account: account.save(),
             ..Default::default()
         }
     }
 
     pub fn restore(stored: stored::GroupTopic, group: &Name) -> Self {
-        let mut cursors = Packed::default();
-        cursors.set(stored.cursors.into_iter().map(|slot| slot.map(Cursor::restore)).collect());
-        Self {
-            cursors,
-            moved_at: stored.moved_at,
-            habits: Habits { purges: stored.purges, outruns_retention: stored.outruns_retention },
+        let stored::GroupTopic { purged_at, has_purged_again, outran_retention_at, .. } = stored;
+        let shared = Shared {
+            habits: Habits { purged_at, has_purged_again, outran_retention_at },
+            trigger: Trigger::restore(stored.trigger, stored.timer_seconds),
+            ending: Ending { rests_short: stored.rests_short_of_end, steps_short: stored.steps_short_of_end },
             account: Account::restore(stored.account, group, &stored.topic),
-            doubted_since: None,
-        }
+        };
+        let mut commits = Self { shared, moved_at: stored.moved_at, ..Self::default() };
+        commits.keep(stored.cursors.into_iter().map(|slot| slot.map(Cursor::restore)).collect());
+        commits
     }
 }
 
-fn total_lag(cursors: &[Option<Cursor>]) -> u64 {
-    cursors.iter().flatten().filter_map(Cursor::lag).fold(0, u64::saturating_add)
+/// Gives the partition's cursor, with what it rests on brought up to date, and the commit if there is one.
+fn place<'a>(
+    slot: &'a mut Option<Cursor>,
+    commit: Commit,
+    range: Range<Offset>,
+    log: &Log,
+    round: &Round<'_>,
+    partition: usize,
+    now: Time,
+) -> (&'a mut Cursor, Option<Offset>) {
+    if let Commit::At(commit) = commit {
+        return (slot.get_or_insert_with(|| Cursor::new(commit, range, now)), Some(commit));
+    }
+    // What was written before the assignment may never have been meant for this group.
+    let assigned_at = log.previous_end().unwrap_or(range.end).clamp(range.start, range.end);
+    let from = if round.is_fresh_pod { assigned_at } else { range.start };
+    let cursor = slot.get_or_insert_with(|| Cursor::without_commit(Commitment::Unassigned, from, now));
+    match cursor.commitment {
+        Commitment::Committed => cursor.commitment = Commitment::Remembered,
+        Commitment::Unassigned if round.observed.is_owned(partition) == Some(true) => {
+            (cursor.commitment, cursor.counted_until) = (Commitment::Assigned, assigned_at);
+        }
+        Commitment::Unassigned => cursor.counted_until = range.end,
+        Commitment::Remembered | Commitment::Assigned | Commitment::Added => {}
+    }
+    (cursor, None)
 }

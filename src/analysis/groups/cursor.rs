@@ -5,9 +5,12 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::batch::Batch;
+use super::hold::Hold;
 use super::pace::{PaceWindow, Position};
 use super::step::{Facts, Membership, Step};
-use crate::judge::Pace;
+use crate::analysis::logs::Log;
+use crate::judge::{Pace, Timescale};
 use crate::model::{Offset, Time};
 use crate::stored;
 
@@ -18,9 +21,26 @@ const STEP_DECAY: f32 = 0.98;
 /// With more polls than this missing, lagwatch was not looking.
 const BLIND_POLLS: u32 = 3;
 
+/// What a cursor's position rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Commitment {
+    Committed,
+    /// The commit has expired or been deleted, and the position is where it stood.
+    Remembered,
+    /// There has been none, and the position is the start. Nothing shows that the group means to read the partition.
+    Unassigned,
+    /// The same, and a member has been assigned it.
+    Assigned,
+    /// The same, and the partition was added to a topic that the group reads.
+    Added,
+}
+
 /// Serde is for `Packed`, and never reaches the disk.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Cursor {
+    pub commitment: Commitment,
+    /// When the commit last moved, or was first seen.
+    pub committed_at: Time,
     /// The commit's latest move, or the last time that it had nothing to read.
     pub last_move: Position,
     /// The log as it was when the commit was last read, and when that was.
@@ -28,6 +48,10 @@ pub struct Cursor {
     pub read_at: Time,
     /// Since when the commit has stood still with something to read.
     pub waiting_since: Option<Time>,
+    /// When retention last left nothing to read during that wait.
+    emptied_at: Option<Time>,
+    pub hold: Hold,
+    pub batch: Batch,
     /// The seconds for which it stood before its latest move. Zero before the first.
     pub last_gap: f32,
     /// The largest recent step that was ordinary reading. Zero before the first.
@@ -58,6 +82,11 @@ impl Cursor {
             log,
             read_at: now,
             waiting_since: None,
+            commitment: Commitment::Committed,
+            committed_at: now,
+            emptied_at: None,
+            hold: Hold::default(),
+            batch: Batch::default(),
             last_gap: 0.0,
             ordinary_step: 0.0,
             best_pace: 0.0,
@@ -70,6 +99,16 @@ impl Cursor {
         }
     }
 
+    pub fn without_commit(commitment: Commitment, from: Offset, now: Time) -> Self {
+        Self { commitment, ..Self::new(from, from..from, now) }
+    }
+
+    /// What was counted as lost stays so, and nothing below the start is counted afterwards.
+    pub fn first_committed(&self, new: &Facts) -> Self {
+        let counted_until = self.counted_until.min(new.commit).max(new.log.start);
+        Self { counted_until, is_owned: self.is_owned, ..Self::new(new.commit, new.log.clone(), new.now) }
+    }
+
     /// With these added to every offset and time, so that the opposites undo it.
     pub fn shifted(mut self, offsets: Offset, millis: i64) -> Self {
         let shift_offset = |offset: &mut Offset| *offset = offset.wrapping_add(offsets);
@@ -80,7 +119,8 @@ impl Cursor {
             [commit, end].into_iter().for_each(shift_offset);
         }
         [&mut self.log.start, &mut self.log.end, &mut self.counted_until].into_iter().for_each(shift_offset);
-        self.waiting_since.iter_mut().chain([&mut self.read_at]).for_each(shift_time);
+        let times = [&mut self.waiting_since, &mut self.emptied_at, &mut self.batch.filling_at].into_iter().flatten();
+        times.chain([&mut self.read_at, &mut self.committed_at]).for_each(shift_time);
         self
     }
 
@@ -99,6 +139,16 @@ impl Cursor {
 
     pub fn waited(&self, now: Time) -> Duration {
         self.waiting_since.map_or(Duration::ZERO, |since| now - since)
+    }
+
+    /// Since when it has waited with something that can still be read.
+    pub fn readable_since(&self) -> Option<Time> {
+        self.waiting_since.map(|since| since.max(self.emptied_at.unwrap_or(since)))
+    }
+
+    /// Without a commit: the first offset that was written for this group, if any was.
+    pub fn meant_to_read_from(&self, log: &Log) -> Offset {
+        if log.is_past(self.counted_until) { self.counted_until.max(self.commit()) } else { self.commit() }
     }
 
     /// Whether its latest move left no more than a step or two to read.
@@ -122,23 +172,37 @@ impl Cursor {
         self.has_shown_top_speed.then(|| self.best_pace.mul_add(seconds, self.ordinary_step).ceil() as Offset)
     }
 
-    /// `patience` is how long the commit may stand before the group is taken to read nothing.
-    pub fn pace(&self, patience: Duration, now: Time) -> Option<Pace> {
-        let waited = self.waited(now).as_secs_f32();
-        if waited <= self.last_gap * 2.0 {
-            return self.pace_window.pace_until(self.last_move);
-        }
-        let pace = self.pace_window.pace_until(Position { time: now, commit: self.commit(), end: self.log.end })?;
-        Some(if waited > patience.as_secs_f32() { Pace { read: 0.0, ..pace } } else { pace })
+    pub fn pace(&self, timescale: &Timescale, now: Time) -> Option<Pace> {
+        let has_stopped = self.waited(now) > timescale.patience();
+        let pace = self.measured_pace(has_stopped && timescale.is_late, now)?;
+        Some(if has_stopped && (timescale.is_late || !self.is_between_moves(now)) {
+            Pace { read: 0.0, ..pace }
+        } else {
+            pace
+        })
     }
 
     /// As of the last poll.
     pub fn last_pace(&self) -> Option<Pace> {
-        self.pace(Duration::MAX, self.read_at)
+        self.measured_pace(false, self.read_at)
+    }
+
+    pub fn is_between_moves(&self, now: Time) -> bool {
+        self.waited(now).as_secs_f32() <= self.last_gap * 2.0
+    }
+
+    /// Between moves it is measured up to the last, so that the sawtooth cancels out.
+    fn measured_pace(&self, is_late: bool, now: Time) -> Option<Pace> {
+        let present = Position { time: now, commit: self.commit(), end: self.log.end };
+        self.pace_window.pace_until(if self.is_between_moves(now) && !is_late { self.last_move } else { present })
     }
 
     /// Before the step is classified: the time since the last poll has passed, whatever the commit did in it.
-    pub fn pass_time(&mut self, new: &Facts) {
+    pub fn pass_time(&mut self, new: &Facts, is_owned: bool) {
+        if self.waiting_since.is_some() {
+            self.hold.pass(new.now - self.read_at, self.is_owned, is_owned);
+        }
+        self.is_owned = is_owned;
         let nobody_read = self.was_deserted && !new.has_members() && !self.follows_blind_time(new);
         if !nobody_read {
             self.reading_time += (new.now - self.read_at).as_secs_f32();
@@ -167,6 +231,15 @@ impl Cursor {
             self.pace_window.record(position, window);
             (self.last_move, self.waiting_since, self.reading_time, self.was_deserted) = (position, None, 0.0, false);
         }
+        if has_moved {
+            self.committed_at = new.now;
+        }
+        let is_emptied = has_backlog && new.log.is_empty();
+        if has_moved || !has_backlog || is_emptied {
+            self.hold.restart();
+            (self.emptied_at, self.batch.filling_at) = (is_emptied.then_some(new.now), None);
+        }
+        self.batch.was_idle = !has_moved && (self.batch.was_idle || !has_backlog);
         if has_backlog {
             self.waiting_since.get_or_insert(new.now);
         }
@@ -175,7 +248,7 @@ impl Cursor {
     }
 
     /// How many of the group's usual steps can lie between the last poll and this one.
-    fn steps_until(&self, new: &Facts) -> f64 {
+    pub fn steps_until(&self, new: &Facts) -> f64 {
         (new.now.seconds_after(self.read_at) / new.interval.as_secs_f64().max(self.last_gap.into())).max(1.0)
     }
 
@@ -204,6 +277,19 @@ impl Cursor {
             is_beyond_end: self.is_beyond_end,
             counted_until: self.counted_until,
             pace_from: self.pace_window.0.map(position),
+            commitment: match self.commitment {
+                Commitment::Committed => stored::Commitment::Committed,
+                Commitment::Remembered => stored::Commitment::Remembered,
+                Commitment::Unassigned => stored::Commitment::Unassigned,
+                Commitment::Assigned => stored::Commitment::Assigned,
+                Commitment::Added => stored::Commitment::Added,
+            },
+            committed_at: self.committed_at,
+            emptied_at: self.emptied_at,
+            held: self.hold.seconds,
+            last_held: self.hold.last_seconds,
+            has_restarted: self.hold.has_restarted,
+            batch: self.batch.save(),
         }
     }
 
@@ -224,6 +310,17 @@ impl Cursor {
             is_beyond_end: stored.is_beyond_end,
             counted_until: stored.counted_until,
             pace_window: PaceWindow(stored.pace_from.map(position)),
+            commitment: match stored.commitment {
+                stored::Commitment::Committed => Commitment::Committed,
+                stored::Commitment::Remembered => Commitment::Remembered,
+                stored::Commitment::Unassigned => Commitment::Unassigned,
+                stored::Commitment::Assigned => Commitment::Assigned,
+                stored::Commitment::Added => Commitment::Added,
+            },
+            committed_at: stored.committed_at,
+            emptied_at: stored.emptied_at,
+            hold: Hold { seconds: stored.held, last_seconds: stored.last_held, has_restarted: stored.has_restarted },
+            batch: Batch::restore(stored.batch),
         }
     }
 }

@@ -36,9 +36,9 @@ impl UnreadLog<'_> {
         ]
     }
 
-    /// Whether a limit that is set is missing from these.
-    pub fn has_gap_in(&self, [time, size]: &[Option<Outlook>; 2]) -> bool {
-        (self.retention.time.is_some() && time.is_none()) || (self.retention.bytes.is_some() && size.is_none())
+    /// For each limit, whether it is set and missing from these.
+    pub fn unjudged(&self, [time, size]: &[Option<Outlook>; 2]) -> [bool; 2] {
+        [self.retention.time.is_some() && time.is_none(), self.retention.bytes.is_some() && size.is_none()]
     }
 
     /// Whether the limits can have deleted the first record. It errs towards yes: the size is an estimate.
@@ -46,17 +46,29 @@ impl UnreadLog<'_> {
         let outlooks = self.outlooks(None);
         if outlooks.iter().flatten().any(|outlook| outlook.used >= 0.75) {
             Expiry::Due
-        } else if self.has_gap_in(&outlooks) {
+        } else if self.unjudged(&outlooks).contains(&true) {
             Expiry::Unknown
         } else {
             Expiry::NotDue
         }
     }
 
-    /// When the first record may be deleted.
-    pub fn deadline(&self) -> Option<Time> {
-        let headrooms = self.outlooks(None).into_iter().flatten().map(|outlook| outlook.forecast.headroom);
-        Some(self.moment.now.plus_seconds(headrooms.filter(|headroom| headroom.is_finite()).reduce(f64::min)?))
+    /// The time from which `retention.ms` runs for the first record.
+    pub fn stamped(&self) -> Option<Time> {
+        self.log.history.as_ref()?.stamped(self.from, self.end, self.retention.time?, self.moment)
+    }
+
+    /// When the first record, which has this timestamp, may be deleted. The outer is absent if that cannot be told, and the
+    /// inner if it will not be.
+    pub fn deadline(&self, stamped: Time) -> Option<Option<Time>> {
+        let by_time = self.retention.time.map(|limit| stamped + limit);
+        let by_size = self.retention.bytes.map(|limit| Some(self.against_size(limit, None)?.forecast.headroom));
+        let is_known = by_time.is_some() || by_size != Some(None);
+        let by_size = by_size
+            .flatten()
+            .filter(|headroom| headroom.is_finite())
+            .map(|headroom| self.moment.now.plus_seconds(headroom));
+        is_known.then(|| by_time.into_iter().chain(by_size).min())
     }
 
     fn lag(&self) -> f64 {

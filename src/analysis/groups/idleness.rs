@@ -14,11 +14,22 @@ pub struct Idleness {
     /// When the broker's clock started, at the latest. Absent while the group has members.
     pub since: Option<Time>,
     pub has_been_active: bool,
+    /// Whether a commit that stood still has outlived its expiry, so that the client must be renewing them.
+    pub renews_commits: bool,
+    /// When the oldest commit was made, while each expires by itself and others are newer.
+    pub quiet_since: Option<Time>,
 }
 
 impl Idleness {
-    /// `moved_at` is when any of its commits last moved.
-    pub fn observe(&mut self, group: &ObservedGroup, moved_at: Option<Time>, retention: Duration, now: Time) {
+    /// `moved_at` is when any of its commits last moved, and `oldest_commit` when the one that has stood longest did.
+    pub fn observe(
+        &mut self,
+        group: &ObservedGroup,
+        moved_at: Option<Time>,
+        oldest_commit: Option<Time>,
+        retention: Duration,
+        now: Time,
+    ) {
         // The broker keeps a share group's offsets until it is deleted.
         let Some(members) = group.members.as_ref().filter(|_| group.group_type != ObservedGroup::SHARE) else { return };
         self.has_been_active |= !members.is_empty() || moved_at.is_some();
@@ -27,18 +38,27 @@ impl Idleness {
             if group.group_type == ObservedGroup::CLASSIC { now } else { moved_at.unwrap_or(now).max(now - retention) };
         let since = self.since.unwrap_or(began).max(moved_at.unwrap_or_default());
         self.since = members.is_empty().then_some(if now - since > retention + GRACE { now } else { since });
+
+        let expire_one_by_one = members.is_empty() && !(group.is_joined && group.group_type == ObservedGroup::CLASSIC);
+        let oldest = oldest_commit.filter(|&oldest| expire_one_by_one && Some(oldest + warning(retention)) < moved_at);
+        self.renews_commits |= oldest.is_some_and(|oldest| now - oldest > retention + GRACE);
+        self.quiet_since = oldest.filter(|_| !self.renews_commits);
     }
 
     pub fn expiry(&self, retention: Duration) -> Option<Time> {
-        self.since.map(|since| since + retention)
+        self.quiet_since.or(self.since).map(|since| since + retention)
     }
 
     pub fn expires_soon(&self, retention: Duration, now: Time) -> bool {
-        self.expiry(retention).is_some_and(|expiry| expiry - now <= WARNING.min(retention / 4))
+        self.expiry(retention).is_some_and(|expiry| expiry - now <= warning(retention))
     }
 
     /// Otherwise commits that vanish were deleted on purpose.
     pub fn may_have_expired(&self, retention: Duration, now: Time) -> bool {
         self.since.is_some() && (!self.has_been_active || self.expires_soon(retention, now))
     }
+}
+
+fn warning(retention: Duration) -> Duration {
+    WARNING.min(retention / 4)
 }

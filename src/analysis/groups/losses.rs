@@ -4,19 +4,26 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::Duration;
 
+use super::forecast::UnreadLog;
 use crate::analysis::context::Context;
+use crate::analysis::logs::TopicLogs;
 use crate::model::{Cause, Detail, Event, Loss, Name, Offset, ProgressTotals, Time};
 use crate::stored;
 
 /// How long `lost` and `reset` hold.
 pub const RECENT: Duration = Duration::from_hours(1);
 
+/// On a topic that keeps everything, skipped ranges would gather for ever.
+const MAX_SKIPPED: usize = 10_000;
+/// An estimate against the limit on size wavers, and each new one is a write to the ledger.
+const DEADLINE_TOLERANCE: f64 = 0.1;
+
 #[derive(Debug, Default)]
 pub struct Losses {
     /// By partition: deletions under a commit that is still expired.
     deleting: BTreeMap<usize, Episode>,
-    /// By partition: the skipped range, for as long as any of it is on disk.
-    skipped: BTreeMap<usize, Episode>,
+    /// The skipped ranges, oldest first, for as long as any of one is on disk.
+    skipped: Vec<Episode>,
     alarm: Alarm,
     /// By cause, since the last quiet hour.
     recent: [u64; 2],
@@ -36,6 +43,8 @@ enum Alarm {
 struct Episode {
     began: Time,
     loss: Loss,
+    /// The timestamp of the last record of a skipped range. The log forgets it once every group has passed it.
+    stamped: Option<Time>,
 }
 
 /// Offsets of one partition that were, or may have been, lost.
@@ -74,8 +83,9 @@ impl Losses {
         }
         totals.last_loss = Some(now);
 
-        let open = if entry.cause == Cause::Deleted { &mut self.deleting } else { &mut self.skipped };
-        if let Some(Episode { loss, .. }) = open.get_mut(&entry.partition).filter(|_| entry.cause == Cause::Deleted) {
+        if let Some(Episode { loss, .. }) =
+            self.deleting.get_mut(&entry.partition).filter(|_| entry.cause == Cause::Deleted)
+        {
             (loss.to_offset, loss.at_least, loss.at_most) = (end, loss.at_least + at_least, loss.at_most + at_most);
             return false;
         }
@@ -91,7 +101,14 @@ impl Losses {
             still_on_disk: 0,
             on_disk_until: None,
         };
-        open.insert(entry.partition, Episode { began: now, loss });
+        let episode = Episode { began: now, loss, stamped: None };
+        match entry.cause {
+            Cause::Deleted => drop(self.deleting.insert(entry.partition, episode)),
+            Cause::Skipped => {
+                self.skipped.drain(..(self.skipped.len() + 1).saturating_sub(MAX_SKIPPED));
+                self.skipped.push(episode);
+            }
+        }
         true
     }
 
@@ -104,25 +121,39 @@ impl Losses {
         self.deleting.remove(&partition).is_some()
     }
 
-    /// Emits the skipped range again if more of it has gone. `deadline` is when an offset may be deleted.
-    pub fn follow_skipped(
-        &mut self,
-        partition: usize,
-        start: Offset,
-        deadline: impl FnOnce(Offset) -> Option<Time>,
-        context: &mut Context<'_>,
-    ) {
-        let Some(episode) = self.skipped.get_mut(&partition) else { return };
-        let loss = &mut episode.loss;
-        let left = loss.to_offset.abs_diff(start.max(loss.from_offset).min(loss.to_offset));
-        if left != loss.still_on_disk {
-            loss.still_on_disk = left;
-            loss.on_disk_until = deadline(loss.to_offset - 1).or(loss.on_disk_until).filter(|_| left > 0);
-            context.outbox.events.push(episode.event());
-        }
-        if left == 0 {
-            self.skipped.remove(&partition);
-        }
+    /// Emits a skipped range again if more of it has gone, or the time that it has left has changed.
+    pub fn follow_skipped(&mut self, logs: &TopicLogs, context: &mut Context<'_>) {
+        let moment = context.moment();
+        self.skipped.retain_mut(|episode| {
+            let loss = &mut episode.loss;
+            let Some(log) = logs.partitions.get(loss.partition as usize) else { return false };
+            let Some(range) = log.range() else { return true };
+            let left =
+                loss.to_offset.abs_diff(range.start.clamp(loss.from_offset, loss.to_offset.max(loss.from_offset)));
+            let last = logs.retention().map(|retention| UnreadLog {
+                log,
+                from: loss.to_offset - 1,
+                end: range.end,
+                retention,
+                moment,
+            });
+            episode.stamped = episode.stamped.or_else(|| last.as_ref()?.stamped());
+            // It had been written by the time that it was skipped.
+            let deadline = last.and_then(|last| last.deadline(episode.stamped.unwrap_or(episode.began)));
+            let until = deadline.unwrap_or(loss.on_disk_until).filter(|_| left > 0);
+            let has_changed = match until.zip(loss.on_disk_until) {
+                Some((new, old)) => {
+                    let [new, old] = [new, old].map(|time| (time - moment.now).as_secs_f64());
+                    (new - old).abs() > (old * DEADLINE_TOLERANCE).max(moment.interval.as_secs_f64() * 2.0)
+                }
+                None => until != loss.on_disk_until,
+            };
+            if has_changed || left != loss.still_on_disk || episode.began == moment.now {
+                (loss.still_on_disk, loss.on_disk_until) = (left, until);
+                context.outbox.events.push(episode.event());
+            }
+            left > 0
+        });
     }
 
     /// For a loss that a step has shown.
@@ -157,7 +188,7 @@ impl Losses {
     pub fn save(&self) -> stored::Losses {
         stored::Losses {
             deleting: self.deleting.values().map(Episode::save).collect(),
-            skipped: self.skipped.values().map(Episode::save).collect(),
+            skipped: self.skipped.iter().map(Episode::save).collect(),
             alarmed_at: self.alarm.time(),
             has_stood_since_alarm: matches!(self.alarm, Alarm::WhileStill(_)),
             recent: save_lost(self.recent),
@@ -165,16 +196,15 @@ impl Losses {
     }
 
     pub fn restore(stored: stored::Losses, group: &Name, topic: &Name) -> Self {
-        let episodes = |episodes: Vec<stored::Episode>, cause| {
-            episodes
-                .into_iter()
-                .map(|episode| (episode.partition as usize, Episode::restore(episode, group, topic, cause)))
-                .collect()
+        let episodes = |episodes: Vec<_>, cause| {
+            episodes.into_iter().map(move |episode| Episode::restore(episode, group, topic, cause))
         };
         let alarm = if stored.has_stood_since_alarm { Alarm::WhileStill } else { Alarm::BeforeLastMove };
         Self {
-            deleting: episodes(stored.deleting, Cause::Deleted),
-            skipped: episodes(stored.skipped, Cause::Skipped),
+            deleting: episodes(stored.deleting, Cause::Deleted)
+                .map(|episode| (episode.loss.partition as usize, episode))
+                .collect(),
+            skipped: episodes(stored.skipped, Cause::Skipped).collect(),
             alarm: stored.alarmed_at.map_or(Alarm::Never, alarm),
             recent: restore_lost(&stored.recent),
         }
@@ -190,6 +220,7 @@ impl Episode {
         let Loss { partition, from_offset, to_offset, at_least, at_most, still_on_disk, on_disk_until, .. } = self.loss;
         stored::Episode {
             began: self.began.0,
+            stamped: self.stamped.map(|time| time.0),
             partition,
             from_offset,
             to_offset,
@@ -203,6 +234,7 @@ impl Episode {
     fn restore(stored: stored::Episode, group: &Name, topic: &Name, cause: Cause) -> Self {
         let stored::Episode {
             began,
+            stamped,
             partition,
             from_offset,
             to_offset,
@@ -224,7 +256,7 @@ impl Episode {
             still_on_disk,
             on_disk_until,
         };
-        Self { began: Time(began), loss }
+        Self { began: Time(began), loss, stamped: stamped.map(Time) }
     }
 }
 

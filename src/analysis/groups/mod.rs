@@ -1,20 +1,26 @@
 //! Works out what the commits of consumer groups mean, as `Progress` for the judge and as losses.
 
 mod account;
+mod batch;
 mod chart;
 mod classify;
 mod commits;
 mod cursor;
+mod ending;
+mod follower;
 mod forecast;
 mod group;
 mod group_topic;
+mod hold;
 mod idleness;
 mod losses;
 mod observed;
 mod pace;
 mod packed;
 mod rebalances;
+mod skips;
 mod step;
+mod successors;
 mod summary;
 
 use std::collections::BTreeMap;
@@ -24,16 +30,21 @@ pub use self::group::Group;
 use self::group::GroupPoll;
 use super::context::Context;
 use super::logs::Logs;
-use crate::model::{GroupReport, Name, Observation, Piece};
+use crate::model::{GroupReport, Name, Observation, Piece, Time};
 
 /// Kafka's default since 2.0.
 const USUAL_OFFSETS_RETENTION: Duration = Duration::from_hours(7 * 24);
+
+/// Any client can make up groups without end, and each that is gone is remembered for a month.
+const MAX_REMEMBERED: usize = 10_000;
+const POLLS_PER_SEARCH: u32 = 6;
 
 #[derive(Debug, Default)]
 pub struct Groups {
     pub groups: BTreeMap<Name, Group>,
     pub offsets_retention: Option<Duration>,
     follows_full_poll: bool,
+    sought_successors_at: Time,
 }
 
 impl Groups {
@@ -42,7 +53,11 @@ impl Groups {
         for name in seen.groups.iter().map(|group| &group.name).chain(expected) {
             self.groups.entry(name.clone()).or_default();
         }
-        let mut reports = Vec::with_capacity(self.groups.len());
+        if context.now - self.sought_successors_at >= context.interval * POLLS_PER_SEARCH {
+            self.sought_successors_at = context.now;
+            successors::find(&mut self.groups, context.now);
+        }
+        let (mut reports, mut remembered) = (Vec::with_capacity(self.groups.len()), 0);
         self.groups.retain(|name, group| {
             let poll = GroupPoll {
                 name,
@@ -56,10 +71,12 @@ impl Groups {
             if is_gone {
                 group.forget(&poll, context);
             }
-            let kept = !is_gone || expected.contains(name);
-            if kept {
+            let is_shown = !is_gone || expected.contains(name);
+            if is_shown {
                 reports.push(group.update(&poll, logs, context));
             }
+            remembered += usize::from(!is_shown && group.is_remembered());
+            let kept = is_shown || (group.is_remembered() && remembered <= MAX_REMEMBERED);
             context.outbox.due.extend(group.take_changed().then(|| Piece::Group(name.clone())));
             if !kept || context.outbox.events.len() > events_before {
                 context.save(Piece::Group(name.clone()));

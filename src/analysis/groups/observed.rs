@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::step::Membership;
+use crate::judge::Attendance;
 use crate::model::{Commit, MemberIdentity, Name, ObservedGroup, Owners, Topology};
 
 pub struct ObservedTopic<'a> {
@@ -11,6 +12,8 @@ pub struct ObservedTopic<'a> {
     pub membership: Membership,
     /// Whether a partition without an owner here truly has none.
     shows_owners: bool,
+    /// False during a rebalance, when a topic can be between two members.
+    is_settled: bool,
     /// What goes for each partition that `commits` lacks.
     otherwise: Commit,
     commits: &'a [Commit],
@@ -30,6 +33,7 @@ impl<'a> ObservedTopic<'a> {
                 _ => Membership::Unknown,
             },
             shows_owners: members.is_some_and(|members| members.iter().all(|member| member.assignment.is_some())),
+            is_settled: !seen.is_some_and(ObservedGroup::is_rebalancing),
             otherwise: if answered { Commit::Missing } else { Commit::Unknown },
             commits: &[],
             owners: Vec::new(),
@@ -68,8 +72,15 @@ impl<'a> ObservedTopic<'a> {
         (is_owned || self.shows_owners).then_some(is_owned)
     }
 
-    pub fn is_assigned(&self) -> bool {
-        self.owners.iter().any(Option::is_some)
+    /// `was_owned` is what could last be seen, for while the assignments are hidden.
+    pub fn attendance(&self, was_owned: bool) -> Attendance {
+        match self.membership {
+            _ if self.owners.iter().any(Option::is_some) => Attendance::Assigned,
+            Membership::HasMembers if self.shows_owners && self.is_settled => Attendance::Elsewhere,
+            Membership::HasMembers if was_owned => Attendance::Assigned,
+            Membership::Deserted => Attendance::Absent,
+            Membership::HasMembers | Membership::Unknown => Attendance::Unknown,
+        }
     }
 
     /// Keeps `known` while it is right, so that the reports hold one copy of each member.

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use foldhash::fast::FixedState;
 
-use crate::model::{GroupState, ObservedGroup, Time};
+use crate::model::{ObservedGroup, Time};
 use crate::stored;
 
 #[derive(Debug, Default)]
@@ -31,7 +31,7 @@ impl Rebalances {
         let members = group.members.as_ref()?;
         let hashes = members.iter().map(|member| FixedState::default().hash_one(member.identity.member_id()));
         let new = Generation {
-            is_rebalancing: group.state.as_ref().is_some_and(GroupState::is_rebalancing),
+            is_rebalancing: group.is_rebalancing(),
             epoch: group.epoch,
             members: hashes.fold(0, u64::wrapping_add),
         };

@@ -23,6 +23,8 @@ pub struct Log {
     pub unverified: Option<Box<EpochEnd>>,
     open_transaction: Option<Box<OpenTransaction>>,
     doubted: bool,
+    /// How much the latest poll found to have been written. Absent at the first.
+    growth: Option<u32>,
     /// As read by the latest poll.
     fresh: LogOffsets,
 }
@@ -55,6 +57,7 @@ impl Log {
         let Some(end) = offsets.end() else { return Movement::Grew(0) };
         let new = SeenEnd { end, leader_epoch, time: moment.now };
         let old = self.believed.unwrap_or(new);
+        self.growth = self.believed.map(|old| u32::try_from((end - old.end).max(0)).unwrap_or(u32::MAX));
         // Only a new leader can cut a log. Without one, a lower end is a stale answer until it is repeated.
         self.doubted = end < old.end && leader_epoch <= old.leader_epoch && !self.doubted;
         if self.doubted {
@@ -125,6 +128,11 @@ impl Log {
     pub fn range(&self) -> Option<Range<Offset>> {
         let end = self.fresh.end()?;
         Some(self.fresh.start()?.min(end)..end)
+    }
+
+    /// Where the end was at the poll before the latest.
+    pub fn previous_end(&self) -> Option<Offset> {
+        Some(self.believed?.end - Offset::from(self.growth?))
     }
 
     /// Offsets per second, from the second poll on.

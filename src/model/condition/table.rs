@@ -56,7 +56,8 @@ conditions!(GroupCondition {
     }
     Stalled = "stalled" {
         subject: GroupOnTopic, severity: Critical, hold: Hold::None,
-        when: "An assigned partition has unread records and an overdue commit",
+        when: "An assigned partition has unread records and a commit that is overdue, by `stall_after` or by the \
+            group's own record",
         reason: OVERDUE_REASON,
         alert: Some(AlertRow {
             name: "Stalled", file: GROUPS,
@@ -69,7 +70,8 @@ conditions!(GroupCondition {
     }
     FarBehind = "far_behind" {
         subject: GroupOnTopic, severity: Critical, hold: Hold::None,
-        when: "Lag in seconds exceeds `max_lag_critical`",
+        when: "Lag in seconds exceeds a promised `max_lag_critical`; or, by the group's own record, it has died or \
+            is losing ground",
         reason: BEHIND_REASON,
         alert: Some(AlertRow {
             name: "Behind", file: GROUPS,
@@ -109,6 +111,28 @@ conditions!(GroupCondition {
                 ]Start its consumers, or delete the group if it is retired.",
         }),
     }
+    PossiblyStalled = "possibly_stalled" {
+        subject: GroupOnTopic, severity: Warning, hold: Hold::None,
+        when: "What would be `stalled`, while the group's record cannot yet tell",
+        reason: OVERDUE_REASON,
+        alert: Some(AlertRow {
+            name: "PossiblyStalled", file: GROUPS,
+            summary: "Group {group} may have stopped committing on {topic} in cluster {cluster}.",
+            text: "[Partition {partition} has waited longest[, held by {member}]. ]Its record cannot tell whether \
+                this is usual. If it must not happen, set stall_after for the group, and it pages.",
+        }),
+    }
+    Uncommitted = "uncommitted" {
+        subject: GroupOnTopic, severity: Warning, hold: Hold::None,
+        when: "Records have waited on a partition for which a living group has no commit",
+        reason: "Records wait on {topic} where it has no commit, on {uncommitted} of its partitions.",
+        alert: Some(AlertRow {
+            name: "Uncommitted", file: GROUPS,
+            summary: "Group {group} has no commit on partitions of {topic} with records, in cluster {cluster}.",
+            text: "[Partitions without a commit: {uncommitted}. ]Check that it reads them: after a restart it would \
+                begin there at auto.offset.reset.",
+        }),
+    }
     Rebalancing = "rebalancing" {
         subject: Group, severity: Warning, hold: Hold::None,
         when: "The group has not settled within `rebalance_after`",
@@ -132,18 +156,18 @@ conditions!(GroupCondition {
     }
     OffsetsExpiring = "offsets_expiring" {
         subject: Group, severity: Warning, hold: Hold::None,
-        when: "The broker will soon drop an idle group's commits",
-        reason: "It is idle, and the broker will drop its commits[ within {expiry}].",
+        when: "The broker will soon drop an idle group's commits, or one that has not moved on a quiet partition",
+        reason: "The broker will drop commits that it has not renewed[, within {expiry}].",
         alert: Some(AlertRow {
             name: "OffsetsExpiring", file: LOSS,
-            summary: "Cluster {cluster} will soon drop the commits of idle group {group}.",
+            summary: "Cluster {cluster} will soon drop commits that group {group} has not renewed.",
             text: "[They go {expires}. ]It would then skip or repeat records. Start a consumer to keep them, or \
                 delete the group if it is retired.",
         }),
     }
     Behind = "behind" {
         subject: GroupOnTopic, severity: Warning, hold: Hold::None,
-        when: "Lag in seconds exceeds `max_lag`",
+        when: "Lag in seconds exceeds a promised `max_lag`, or the default on top of what is usual for the group",
         reason: BEHIND_REASON,
         alert: Some(AlertRow {
             name: "Behind", file: GROUPS,
@@ -166,6 +190,12 @@ conditions!(GroupCondition {
         subject: GroupOnTopic, severity: Note, hold: Hold::None,
         when: "The group has never been seen to read the topic",
         reason: "It has never been seen to read {topic}.",
+        alert: None,
+    }
+    Superseded = "superseded" {
+        subject: GroupOnTopic, severity: Note, hold: Hold::None,
+        when: "The group has stopped, and one with a like name reads the topic in its place",
+        reason: "It has stopped, and a group with a like name reads {topic} in its place.",
         alert: None,
     }
 });

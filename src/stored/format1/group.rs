@@ -6,6 +6,7 @@ use std::convert::identity;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::routine::routine;
 use super::shared::{Faults, each, faults};
 use crate::model::{GroupCondition, Name, Time};
 use crate::stored;
@@ -43,6 +44,7 @@ pub fn group(
         idle_since,
         has_been_active,
         faults: faults(held, identity),
+        renews_commits: false,
     }
 }
 
@@ -51,20 +53,35 @@ fn group_topic(old: GroupTopic) -> stored::GroupTopic {
         old;
     let ((purges, outruns_retention), (held, has_been_close, imminent_since)) = (habits, verdicts);
     let gap = |(ended, seconds)| stored::Gap { ended, seconds };
+    let cadence = stored::Cadence { seen: each(cadence.0, gap), habits: each(cadence.1, gap) };
+    let cursors = each(cursors, |slot| slot.map(cursor));
+    let known = || cursors.iter().flatten();
+    let seen_at = known().map(|cursor| cursor.read_at).max().or(moved_at);
+    let has_members = known().any(|cursor| cursor.is_owned);
     let judge = stored::Judge {
-        is_alive,
-        approach: match (has_been_close, is_new) {
-            (true, _) => stored::Approach::HasBeenClose,
-            (false, true) => stored::Approach::Newcomer,
-            (false, false) => stored::Approach::NotYetClose,
-        },
-        cadence: stored::Cadence { seen: each(cadence.0, gap), habits: each(cadence.1, gap) },
+        routine: seen_at
+            .filter(|_| is_alive)
+            .map(|time| routine(&cadence, has_members, moved_at, time))
+            .unwrap_or_default(),
+        cadence,
         trend: each(trend, |(opened, (time, lag, written))| stored::TrendSlot { opened, time, lag, written }),
-        faults: faults(held, identity),
-        imminent_since,
+        lag: stored::Lag { has_been_close, ..Default::default() },
+        verdicts: stored::Verdicts { faults: faults(held, identity), imminent_since, ..Default::default() },
+        born: seen_at.filter(|_| is_new),
+        ..Default::default()
     };
-    let (cursors, account) = (each(cursors, |slot| slot.map(cursor)), account(old_account));
-    stored::GroupTopic { topic, incarnation, cursors, moved_at, purges, outruns_retention, account, judge }
+    stored::GroupTopic {
+        topic,
+        incarnation,
+        cursors,
+        moved_at,
+        purged_at: seen_at.filter(|_| purges),
+        has_purged_again: purges,
+        outran_retention_at: seen_at.filter(|_| outruns_retention),
+        account: account(old_account),
+        judge,
+        ..Default::default()
+    }
 }
 
 fn cursor(old: Cursor) -> stored::Cursor {
@@ -85,6 +102,9 @@ fn cursor(old: Cursor) -> stored::Cursor {
         is_beyond_end: old.11,
         counted_until: old.12,
         pace_from: old.13.map(position),
+        committed_at: old.0.0,
+        held: old.3.filter(|_| old.10).map_or(0.0, |since| (old.2 - since).as_secs_f32()),
+        ..Default::default()
     }
 }
 
@@ -110,5 +130,15 @@ fn account((consumed, (resets, last_reset, total, last_loss), losses, replayed_a
 
 fn episode((began, loss): Episode) -> stored::Episode {
     let (_, _, partition, _, from_offset, to_offset, at_least, at_most, still_on_disk, on_disk_until) = loss;
-    stored::Episode { began, partition, from_offset, to_offset, at_least, at_most, still_on_disk, on_disk_until }
+    stored::Episode {
+        began,
+        partition,
+        from_offset,
+        to_offset,
+        at_least,
+        at_most,
+        still_on_disk,
+        on_disk_until,
+        stamped: None,
+    }
 }

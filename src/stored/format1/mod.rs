@@ -2,6 +2,7 @@
 
 mod cluster;
 mod group;
+mod routine;
 mod shared;
 mod topic;
 

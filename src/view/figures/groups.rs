@@ -53,6 +53,9 @@ pub const ON_TOPIC: &[Definition] = &[
     figure("behind_transaction")
         .read(|of| only_if(of.progress?.stall.as_ref()?.is_behind_transaction))
         .query(Show::Pipeline(r#"eq (label "reason" .) "open_transaction""#), STALL),
+    figure("uncommitted")
+        .read(|of| Some(of.progress?.uncommitted_partitions.as_count()))
+        .query(Show::Count, "max(last_over_time(lagwatch_group_uncommitted_partitions{$of}[5m])) > 0"),
     figure("time_to_loss")
         .query(Show::When, "min(last_over_time(lagwatch_group_time_to_loss_seconds{$of}[5m])) < +Inf"),
     figure("headroom")

@@ -1,0 +1,131 @@
+//! A client that commits once it has read a batch of some size is not late while there is less than that to read. One
+//! that commits on a timer is. From outside, the two differ only when the traffic changes: then one keeps the size of
+//! its steps, and the other the time between them.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::Time;
+use crate::stored;
+
+/// A smaller step is no batch, whatever makes it.
+const SMALLEST_BATCH: f32 = 10.0;
+/// The same for all of a group's partitions together.
+const SMALLEST_TOTAL: f32 = 100.0;
+/// Batches overshoot by what one fetch returns.
+const MARGIN: f32 = 1.25;
+/// A deployment flushes a few partial batches. More small steps in a row than this are the new size.
+const FLUSHES: u8 = 8;
+/// Two sizes or times within the first factor are the same, and beyond the second they differ.
+const SAME: f32 = 1.2;
+const DIFFERENT: f32 = 1.5;
+/// A client that commits what has come within this long of a silence was not waiting for more.
+const PROMPT: f32 = 120.0;
+/// For reading and committing a batch once it is full.
+const GRACE: Duration = Duration::from_mins(10);
+
+/// What makes a group commit on a topic.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Trigger {
+    #[default]
+    Unknown,
+    Size,
+    /// Seen once.
+    MaybeTimer,
+    /// In seconds.
+    Timer(f32),
+}
+
+/// Of one partition.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Batch {
+    pub size: f32,
+    small_steps: u8,
+    /// The size of an earlier step, and the seconds before it, to compare later ones with.
+    earlier: (f32, f32),
+    /// Whether it has stood at the end since its last step.
+    pub was_idle: bool,
+    /// When there was last less to read than a batch.
+    pub filling_at: Option<Time>,
+}
+
+/// A group's backlog and its batches, summed over partitions, for a client that counts them together.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Totals {
+    pub backlog: f32,
+    pub batches: f32,
+}
+
+impl Batch {
+    /// After a step of ordinary reading, which followed a wait of this many seconds.
+    pub fn learn(&mut self, size: f32, wait: f32, reaches_end: bool, interval: Duration, trigger: &mut Trigger) {
+        let ratio = |one: f32, other: f32| (one / other).max(other / one);
+        let (sizes, waits) = (ratio(size, self.earlier.0), ratio(wait, self.earlier.1));
+        // Several batches can fall within one poll.
+        let is_single = wait > interval.as_secs_f32() * 2.0;
+        let is_prompt = self.was_idle && reaches_end && wait <= PROMPT;
+        if is_prompt || (is_single && waits < SAME && sizes > DIFFERENT) {
+            *trigger = match *trigger {
+                Trigger::Unknown | Trigger::Size => Trigger::MaybeTimer,
+                Trigger::MaybeTimer => Trigger::Timer(wait),
+                Trigger::Timer(earlier) => Trigger::Timer(wait.max(earlier * 0.9)),
+            };
+        } else if is_single && sizes < SAME && waits > DIFFERENT && size >= SMALLEST_BATCH {
+            *trigger = Trigger::Size;
+        }
+        if sizes.max(waits) > DIFFERENT {
+            self.earlier = (size, wait);
+        }
+        self.small_steps = if size < self.size / 2.0 { self.small_steps + 1 } else { 0 };
+        if !(1..FLUSHES).contains(&self.small_steps) {
+            (self.size, self.small_steps) = (size, 0);
+        }
+    }
+
+    /// `together` is present if no partition of the group has moved during this wait.
+    pub fn observe(&mut self, backlog: u64, waited: Duration, trigger: Trigger, together: Option<Totals>, now: Time) {
+        let fits = |backlog: f32, batch: f32, smallest| batch >= smallest && backlog < batch * MARGIN;
+        let has_room = fits(backlog as f32, self.size, SMALLEST_BATCH)
+            || together.is_some_and(|totals| fits(totals.backlog, totals.batches, SMALLEST_TOTAL));
+        let has_timed_out = matches!(trigger, Trigger::Timer(seconds) if waited.as_secs_f32() > seconds * MARGIN);
+        if has_room && !has_timed_out {
+            self.filling_at = Some(now);
+        }
+    }
+
+    pub fn is_filling(&self, now: Time) -> bool {
+        self.filling_at.is_some_and(|time| now - time < GRACE)
+    }
+
+    pub fn save(&self) -> stored::Batch {
+        let Self { size, small_steps, earlier: (earlier_size, earlier_wait), was_idle, filling_at } = *self;
+        stored::Batch { size, small_steps, earlier_size, earlier_wait, was_idle, filling_at }
+    }
+
+    pub fn restore(
+        stored::Batch { size, small_steps, earlier_size, earlier_wait, was_idle, filling_at }: stored::Batch,
+    ) -> Self {
+        Self { size, small_steps: small_steps % FLUSHES, earlier: (earlier_size, earlier_wait), was_idle, filling_at }
+    }
+}
+
+impl Trigger {
+    pub fn save(self) -> (stored::Trigger, f32) {
+        match self {
+            Self::Unknown => (stored::Trigger::Unknown, 0.0),
+            Self::Size => (stored::Trigger::Size, 0.0),
+            Self::MaybeTimer => (stored::Trigger::MaybeTimer, 0.0),
+            Self::Timer(seconds) => (stored::Trigger::Timer, seconds),
+        }
+    }
+
+    pub fn restore(stored: stored::Trigger, seconds: f32) -> Self {
+        match stored {
+            stored::Trigger::Unknown => Self::Unknown,
+            stored::Trigger::Size => Self::Size,
+            stored::Trigger::MaybeTimer => Self::MaybeTimer,
+            stored::Trigger::Timer => Self::Timer(seconds),
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! What the backlogs on all of a group's partitions come to.
+
+use super::limits::Limits;
+use super::progress::{Backlog, Progress, Unread};
+use super::waits::Wait;
+
+/// The ages of a group's backlogs, in seconds.
+#[derive(Debug, Default)]
+pub struct Ages {
+    pub is_known: bool,
+    /// Whether some partition could not be read or dated.
+    pub is_hidden: bool,
+    /// Of the worst partition, and the same leaving out those on which it is catching up.
+    pub all: f64,
+    pub without_gain: f64,
+    /// Leaving out batches that are being gathered.
+    pub unbatched: f64,
+    /// Of those on which it is moving, or pausing with more unread than the pause explains.
+    pub moving: f64,
+    /// Of those that are overdue, with a member and without.
+    pub stalled: f64,
+    pub stopped: f64,
+    pub falls_short: bool,
+    pub has_unstarted: bool,
+    /// Summed, in records a second.
+    pub read: f64,
+    pub written: f64,
+    /// Reading as a share of writing, on the moving partition with the oldest backlog.
+    pub worst_share: Option<f64>,
+}
+
+impl Ages {
+    /// `is_explained` tells whether a pause accounts for the whole of a backlog.
+    pub fn gather(
+        partitions: &[Progress],
+        waits: &[Wait],
+        limits: &Limits<'_>,
+        is_newcomer: bool,
+        is_explained: impl Fn(&Backlog) -> bool,
+    ) -> Self {
+        let mut ages = Self::default();
+        for (progress, wait) in partitions.iter().zip(waits) {
+            match progress {
+                Progress::Unknown => ages.is_hidden = true,
+                Progress::OutOfRange => {}
+                Progress::Unstarted(backlog) => ages.has_unstarted |= backlog.unread != Unread::Nothing,
+                Progress::Known(backlog) => {
+                    ages.is_known = true;
+                    backlog.pace.inspect(|pace| {
+                        (ages.read, ages.written) = (ages.read + pace.read, ages.written + pace.written)
+                    });
+                    if backlog.unread == Unread::Records {
+                        let is_overdue = matches!(wait, Wait::Overdue(_));
+                        ages.add(backlog, wait, &is_explained);
+                        ages.falls_short |= !backlog.keeps_up || is_overdue;
+                        if !is_catching_up(backlog, limits, is_newcomer, is_overdue) {
+                            ages.without_gain = ages.without_gain.max(backlog.age.seconds());
+                        }
+                    }
+                }
+            }
+        }
+        ages
+    }
+
+    fn add(&mut self, backlog: &Backlog, wait: &Wait, is_explained: impl Fn(&Backlog) -> bool) {
+        let age = backlog.age.seconds();
+        self.is_hidden |= backlog.age.known().is_none();
+        self.all = self.all.max(age);
+        if !matches!(wait, Wait::Filling) {
+            self.unbatched = self.unbatched.max(age);
+        }
+        match wait {
+            Wait::Filling | Wait::Starting => {}
+            Wait::Usual(_) if is_explained(backlog) => {}
+            Wait::Overdue(_) if backlog.is_owned => self.stalled = self.stalled.max(age),
+            Wait::Overdue(_) => self.stopped = self.stopped.max(age),
+            Wait::Short | Wait::Usual(_) if age > self.moving => {
+                self.moving = age;
+                self.worst_share = backlog.pace.filter(|pace| pace.written > 0.0).map(|pace| pace.read / pace.written);
+            }
+            Wait::Short | Wait::Usual(_) => {}
+        }
+    }
+}
+
+fn is_catching_up(backlog: &Backlog, limits: &Limits<'_>, is_newcomer: bool, is_overdue: bool) -> bool {
+    match backlog.pace {
+        // It has not had the time to show a pace.
+        _ if is_newcomer && !backlog.has_moved => !is_overdue,
+        Some(pace) if pace.measured_over >= (limits.interval * 6).min(limits.timescale.window / 4) => {
+            let outruns_the_clock = pace.read * backlog.age.seconds() > backlog.size as f64;
+            pace.is_gaining() && (is_newcomer || outruns_the_clock)
+        }
+        _ => true,
+    }
+}
