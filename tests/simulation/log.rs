@@ -7,6 +7,7 @@ use lagwatch::model::{Offset, Retention, Stamped, Time};
 
 pub const RECORD_BYTES: u64 = 500;
 
+#[derive(Clone)]
 pub struct Log {
     pub range: Range<Offset>,
     /// How many records a segment holds.

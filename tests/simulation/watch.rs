@@ -49,22 +49,7 @@ impl Watch {
     pub fn handle(&mut self, finding: Finding, logs: &[Log], now: Time) {
         let Some(tracker) = &mut self.tracker else { return };
         tracker.handle(finding, now);
-        let budget = self.lookups + 100 * logs.len();
-        while let Some(questions) = tracker.take_questions(now) {
-            self.lookups += questions.stamps.len();
-            assert!(self.lookups <= budget, "the search does not end at {now:?}: {:?}", questions.stamps);
-            let stamps = questions.stamps.into_iter().map(|asked| {
-                let found = logs[asked.partition].first_at(asked.about.time);
-                (asked, found)
-            });
-            let tails = questions.tails.into_iter().map(|asked| {
-                let tail = Tail { empty_until: asked.about.start, then_a_record: true };
-                (asked, tail)
-            });
-            let (stamps, tails) = (stamps.collect(), tails.collect());
-            let answers = Answers { topology: questions.topology, stamps, tails, ..Answers::default() };
-            tracker.handle(Finding::Answers(answers), now);
-        }
+        self.lookups += answer_questions(tracker, |_, partition| &logs[partition], now);
 
         if tracker.report().polls == 0 {
             return;
@@ -119,4 +104,30 @@ impl Watch {
         }
         self.holding = holding;
     }
+}
+
+/// Gives how many timestamps were looked up. `log` takes a topic's index and a partition.
+pub fn answer_questions<'a>(tracker: &mut Tracker, log: impl Fn(usize, usize) -> &'a Log, now: Time) -> usize {
+    let mut lookups = 0;
+    while let Some(questions) = tracker.take_questions(now) {
+        lookups += questions.stamps.len();
+        let partitions: usize = questions.topology.topics.iter().map(|topic| topic.partitions.len()).sum();
+        assert!(
+            lookups <= 100 * partitions * tracker.report().groups.len(),
+            "the search does not end at {now:?}: {:?}",
+            questions.stamps
+        );
+        let stamps = questions.stamps.into_iter().map(|asked| {
+            let found = log(asked.topic, asked.partition).first_at(asked.about.time);
+            (asked, found)
+        });
+        let tails = questions.tails.into_iter().map(|asked| {
+            let tail = Tail { empty_until: asked.about.start, then_a_record: true };
+            (asked, tail)
+        });
+        let (stamps, tails) = (stamps.collect(), tails.collect());
+        let answers = Answers { topology: questions.topology, stamps, tails, ..Answers::default() };
+        tracker.handle(Finding::Answers(answers), now);
+    }
+    lookups
 }
