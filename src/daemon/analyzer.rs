@@ -6,6 +6,7 @@ use std::time::Instant;
 use tokio::sync::mpsc;
 
 use super::channels::Reports;
+use super::clock;
 use super::collectors::CollectorLog;
 use crate::analysis::Tracker;
 use crate::config::ClusterSettings;
@@ -68,6 +69,7 @@ impl Analyzer {
     }
 
     fn commit(&mut self) {
+        clock::notice_step(&self.store);
         let mut events = self.tracker.take_events();
         while let checkpoint = self.tracker.take_checkpoint()
             && !(checkpoint.is_empty() && events.is_empty())

@@ -76,7 +76,7 @@ impl Clusters {
         let clusters = self.watched.iter().map(|running| running.reports.subscribe()).collect();
         self.shown.send_replace(Shown { clusters, metrics: plan.settings.metrics });
         self.reloads.succeeded.set(1);
-        self.reloads.time.set(Time::now().unix_seconds());
+        self.reloads.time.set(Time::wall().unix_seconds());
         Ok(())
     }
 }

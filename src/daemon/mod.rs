@@ -2,6 +2,7 @@
 
 mod analyzer;
 mod channels;
+mod clock;
 mod clusters;
 mod collectors;
 mod error;
@@ -51,6 +52,7 @@ async fn serve(mut plan: Plan, sources: Sources, pollers: Handle) -> Result<(), 
     let listener = web::bind(address).await.map_err(|cause| Error::Listen { address: address.clone(), cause })?;
     let instruments = Arc::new(Instruments::new()?);
     let store = Arc::new(Store::open(&plan.settings.storage, instruments.storage_healthy()?, Time::now())?);
+    store.follow_clock(Time::now());
     instruments.register(store.piece_errors.counter())?;
 
     let ((report_broken, mut broken), (ask_reload, mut reloads)) = (mpsc::unbounded_channel(), mpsc::channel(1));

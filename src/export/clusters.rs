@@ -11,7 +11,9 @@ pub const FAMILIES: &[Family] = &[
     family(
         "last_poll_timestamp_seconds",
         "When the last poll of offsets that the cluster answered ended.",
-        Cluster(|scrape, text| text.sample(scrape.report.last_poll.map(|poll| poll.finished.unix_seconds()))),
+        Cluster(|scrape, text| {
+            text.sample(scrape.report.last_poll.map(|poll| poll.finished.on_wall_clock().unix_seconds()))
+        }),
     ),
     family(
         "poll_duration_seconds",

@@ -44,7 +44,7 @@ pub const FAMILIES: &[Family] = &[
     family(
         "group_last_loss_timestamp_seconds",
         "When a loss was last counted.",
-        Progress(|progress, text| text.sample(progress.totals.last_loss.map(Time::unix_seconds))),
+        Progress(|progress, text| text.sample(progress.totals.last_loss.map(timestamp))),
     ),
     family(
         "group_offset_resets_total",
@@ -59,7 +59,7 @@ pub const FAMILIES: &[Family] = &[
     family(
         "group_offsets_expiry_timestamp_seconds",
         "When the broker will drop the commits of a group without members, unless they are renewed. It can be sooner.",
-        Group(|group, text| text.sample(group.offsets_expire.map(Time::unix_seconds))),
+        Group(|group, text| text.sample(group.offsets_expire.map(timestamp))),
     ),
 ];
 
@@ -77,6 +77,11 @@ fn by_cause(counts: Option<[u64; 2]>, text: &mut Text<'_>) {
 
 fn last_reset(progress: &ProgressReport, text: &mut Text<'_>) {
     if let Some((time, kind)) = progress.totals.last_reset {
-        text.with("kind", kind.name(), |text| text.sample(time.unix_seconds()));
+        text.with("kind", kind.name(), |text| text.sample(timestamp(time)));
     }
+}
+
+/// Prometheus compares it with its own clock.
+fn timestamp(time: Time) -> f64 {
+    time.on_wall_clock().unix_seconds()
 }

@@ -119,7 +119,7 @@ impl Dialer {
             None => {
                 "The listener probably needs a client certificate: set tls.cert_file or ssl.keystore.location".into()
             }
-            Some(expiry) if expiry < Time::now() => {
+            Some(expiry) if expiry < Time::wall() => {
                 format!("The client certificate expired at {expiry}: renew it")
             }
             Some(_) => "The broker probably does not trust the client certificate's authority".into(),

@@ -34,7 +34,7 @@ pub struct Arrival {
     /// By that clock too, for its newest record. Or, if `is_append_time`, by the broker's, for the batch's arrival.
     pub newest: Option<Time>,
     pub is_append_time: bool,
-    /// By our clock.
+    /// By our wall clock.
     pub seen: Time,
 }
 

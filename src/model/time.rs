@@ -1,8 +1,10 @@
-//! Wall-clock time, on the scale that Kafka uses for record timestamps.
+//! Time on the scale that Kafka uses for record timestamps, and the two clocks that give it.
 
 use std::fmt;
 use std::ops::{Add, Sub};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicI64, Ordering};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -13,10 +15,42 @@ pub struct Time(pub i64);
 /// The last moment that RFC 3339 can express.
 const END_OF_YEAR_9999: i64 = 253_402_300_799_999;
 
+/// How many milliseconds the wall clock is ahead of the steady one, as `notice_step` last found.
+static WALL_AHEAD: AtomicI64 = AtomicI64::new(0);
+
 impl Time {
-    /// The analysis never calls this: it is given the time.
+    /// Two clocks that differ by fewer milliseconds than this are taken to agree.
+    pub const SMALLEST_STEP: u64 = 3_000;
+
+    /// The steady clock: the wall clock at the start, plus the time that has passed since. The analysis never calls this:
+    /// it is given the time.
     pub fn now() -> Self {
+        static START: LazyLock<(Time, Instant)> = LazyLock::new(|| (Time::wall(), Instant::now()));
+        START.0 + START.1.elapsed()
+    }
+
+    /// The machine's clock, which can step. Only for what others compare with their own clocks.
+    pub fn wall() -> Self {
         SystemTime::now().into()
+    }
+
+    /// What the wall clock would now call this moment of the steady one.
+    pub fn on_wall_clock(self) -> Self {
+        self.plus_millis(WALL_AHEAD.load(Ordering::Relaxed))
+    }
+
+    /// By how many milliseconds the wall clock has stepped since the last call. Only one caller is told of each step.
+    pub fn notice_step() -> Option<i64> {
+        let known = WALL_AHEAD.load(Ordering::Relaxed);
+        // Read on both sides, so that a pause of this thread does not pass for a step.
+        let (before, wall, after) = (Self::now(), Self::wall().plus_millis(-known), Self::now());
+        let step = wall.0 - wall.min(after).max(before).0;
+        let claim = || WALL_AHEAD.compare_exchange(known, known + step, Ordering::Relaxed, Ordering::Relaxed).is_ok();
+        (step.unsigned_abs() >= Self::SMALLEST_STEP && claim()).then_some(step)
+    }
+
+    pub fn plus_millis(self, millis: i64) -> Time {
+        Self(self.0.saturating_add(millis))
     }
 
     pub fn unix_seconds(self) -> f64 {

@@ -134,6 +134,6 @@ async fn sample(link: &mut Link, topic: &Name, queries: offsets::BrokerQueries, 
     let batch = first_batch(link, topic, &places, wait).await?.filter(|(header, _)| !header.is_control);
     Ok(batch.map(|(header, bytes)| {
         let (created, newest, is_append_time) = (header.first_timestamp, header.max_timestamp, header.is_append_time);
-        (Arrival { topic: topic.clone(), created, newest, is_append_time, seen: Time::now() }, bytes)
+        (Arrival { topic: topic.clone(), created, newest, is_append_time, seen: Time::wall() }, bytes)
     }))
 }

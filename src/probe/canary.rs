@@ -164,7 +164,7 @@ impl PartitionState {
 
 impl Trip {
     async fn make(&mut self, link: &mut Link, topic: &str, partition: usize, timeout: Duration) -> Result<(), Problem> {
-        let (began, stamp) = (Instant::now(), Time::now());
+        let (began, stamp) = (Instant::now(), Time::wall());
         let offset = writer::write(link, topic, partition, stamp, timeout).await?;
         (self.offset, self.times.acknowledged_after) =
             (Some(offset).filter(|&offset| offset >= 0), Some(began.elapsed()));

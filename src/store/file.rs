@@ -8,6 +8,7 @@ use std::time::Duration;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
+use super::clock::{self, Change};
 use super::piece_errors::PieceErrors;
 use super::{Entry, Filter, Owner, ledger, migration, pieces};
 use crate::model::{Piece, Time};
@@ -95,11 +96,14 @@ pub fn read_events(folder: &Path, filter: &Filter) -> Result<Vec<Entry>, Error> 
     peek(folder, |database, _| ledger::read(database, filter))
 }
 
-/// Works while the daemon runs, even an older one. Empty if this cluster has none.
+/// Works while the daemon runs, even an older one. Empty if this cluster has none. Its times are on this process's clock.
 pub fn read_checkpoint(folder: &Path, owner: &Owner) -> Result<Vec<(Piece, Vec<u8>)>, Error> {
     let rows = peek(folder, |database, format| {
-        let rows = pieces::read(database, owner)?;
-        Ok(if format == FORMAT { rows } else { rows.into_iter().map(migration::upgrade).collect() })
+        // The pieces and their clock must come from the same write.
+        let snapshot = database.unchecked_transaction()?;
+        let (rows, change) = (pieces::read(&snapshot, owner)?, Change::find(&snapshot, Time::now())?);
+        let update = |row| if format == FORMAT { change.applied_to(row) } else { migration::upgrade(row) };
+        Ok(rows.into_iter().map(update).collect())
     })?;
     Ok(PieceErrors::default().readable(rows))
 }
@@ -156,6 +160,7 @@ fn open_whole(path: &Path, errors: &PieceErrors) -> Result<Connection, Error> {
             tracing::info!(kept_as = %copy.display(), "the state file was migrated from format {older} to {FORMAT}");
         }
     }
+    clock::create_tables(&database).map_err(fail)?;
     database.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false).map_err(fail)?;
     Ok(database)
 }

@@ -67,8 +67,9 @@ pub fn read(database: &Connection, filter: &Filter) -> Result<Vec<Entry>> {
 pub fn prune(database: &Connection, now: Time) -> Result<()> {
     for (kinds, age) in BOUNDS {
         let surplus = format!("SELECT id FROM events WHERE {kinds} ORDER BY id DESC LIMIT 1 OFFSET {MAX_OF_EACH}");
-        let sql = format!("DELETE FROM events WHERE {kinds} AND (time < ? OR id <= ({surplus}))");
-        database.execute(&sql, [(now - age).to_string()])?;
+        let time = "unixepoch(time) * 1000 + (SELECT total(millis) FROM leaps WHERE last_event >= id)";
+        let sql = format!("DELETE FROM events WHERE {kinds} AND ({time} < ? OR id <= ({surplus}))");
+        database.execute(&sql, [(now - age).0])?;
     }
-    Ok(())
+    database.execute("DELETE FROM leaps WHERE NOT EXISTS (SELECT 1 FROM events WHERE id <= last_event)", []).map(drop)
 }

@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::Connection;
 
 use super::piece_errors::PieceErrors;
 use super::pieces::{self, Stored};
@@ -33,21 +33,10 @@ pub fn keep_copy(database: &Connection, copy: &Path) -> io::Result<()> {
 /// A piece that cannot be read is dropped, and remains in the copy.
 pub fn run(database: &mut Connection, format: u32, errors: &PieceErrors) -> rusqlite::Result<()> {
     let transaction = database.transaction()?;
-    // One at a time, since a large cluster's pieces would not all fit in its memory limit.
-    let next = |after: i64| {
-        let sql = "SELECT kind, name, state, rowid FROM checkpoint WHERE rowid > ? ORDER BY rowid LIMIT 1";
-        transaction.prepare_cached(sql)?.query_one([after], |row| Ok((row.get(3)?, pieces::from_row(row)?))).optional()
-    };
-    let mut last = 0;
-    while let Some((id, row)) = next(last)? {
-        match upgrade(row).inspect_err(|error| errors.report(None, error)) {
-            Ok((_, state)) => transaction
-                .prepare_cached("UPDATE checkpoint SET state = ? WHERE rowid = ?")?
-                .execute(params![state, id])?,
-            Err(_) => transaction.execute("DELETE FROM checkpoint WHERE rowid = ?", [id])?,
-        };
-        last = id;
-    }
+    pieces::rewrite(&transaction, |id, row| match upgrade(row).inspect_err(|error| errors.report(None, error)) {
+        Ok((_, state)) => pieces::replace(&transaction, id, &state),
+        Err(_) => transaction.execute("DELETE FROM checkpoint WHERE rowid = ?", [id]).map(drop),
+    })?;
     transaction.pragma_update(None, "user_version", format)?;
     transaction.commit()
 }

@@ -1,5 +1,6 @@
 //! One SQLite file with the ledger of events and the analysis's checkpoint. docs/state.md describes the format.
 
+mod clock;
 mod entry;
 mod file;
 mod ledger;

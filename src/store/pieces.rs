@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use rusqlite::{Connection, Result, Row, params};
+use rusqlite::{Connection, OptionalExtension, Result, Row, params};
 
 use crate::model::{Name, Piece, Time};
 use crate::stored::PieceError;
@@ -42,8 +42,27 @@ pub fn read(database: &Connection, owner: &Owner) -> Result<Vec<Stored>> {
     pieces.collect()
 }
 
+/// Hands over every piece of every cluster with its row id. One at a time, since a large cluster's pieces would not all
+/// fit in its memory limit.
+pub fn rewrite(database: &Connection, mut change: impl FnMut(i64, Stored) -> Result<()>) -> Result<()> {
+    let next = |after: i64| {
+        let sql = "SELECT kind, name, state, rowid FROM checkpoint WHERE rowid > ? ORDER BY rowid LIMIT 1";
+        database.prepare_cached(sql)?.query_one([after], |row| Ok((row.get(3)?, from_row(row)?))).optional()
+    };
+    let mut last = 0;
+    while let Some((id, row)) = next(last)? {
+        change(id, row)?;
+        last = id;
+    }
+    Ok(())
+}
+
+pub fn replace(database: &Connection, id: i64, state: &[u8]) -> Result<()> {
+    database.prepare_cached("UPDATE checkpoint SET state = ? WHERE rowid = ?")?.execute(params![state, id]).map(drop)
+}
+
 /// The row begins with the kind, the name and the state.
-pub fn from_row(row: &Row<'_>) -> Result<Stored> {
+fn from_row(row: &Row<'_>) -> Result<Stored> {
     let piece = match row.get_ref(0)?.as_str()? {
         "cluster" => Piece::Cluster,
         "topic" => Piece::Topic(row.get(1)?),

@@ -9,6 +9,7 @@ use std::time::Duration;
 use prometheus::IntGauge;
 use rusqlite::Connection;
 
+use super::clock::{self, Change};
 use super::pieces::{self, Owner};
 use super::{Entry, Error, Filter, PieceErrors, file, ledger};
 use crate::config::StorageSettings;
@@ -40,6 +41,8 @@ struct State {
     unsaved_pieces: BTreeMap<Owner, BTreeMap<Piece, Option<Vec<u8>>>>,
     /// The time and the last id at the last pruning.
     pruned: (Time, i64),
+    /// What is still to be done to put the file on this run's clock. Absent until `follow_clock`.
+    clock: Option<Change>,
 }
 
 impl Store {
@@ -59,17 +62,30 @@ impl Store {
         Ok(Self { reader, state: Mutex::new(state), healthy, piece_errors })
     }
 
+    /// Moves what is stored onto the process's clock, and stores how that stands to the wall clock. Call it before
+    /// anything is read or written, and after each step.
+    pub fn follow_clock(&self, now: Time) {
+        let mut state = self.state();
+        let found = state.read(|database| Change::find(database, now)).unwrap_or_default();
+        state.clock.get_or_insert(found);
+        self.flush(&mut state, now);
+    }
+
     /// Everyone with a checkpoint, the most recently saved first.
     pub fn owners(&self) -> Vec<Owner> {
-        let (stored, state) = (self.read(pieces::owners).unwrap_or_default(), self.state());
+        let state = self.state();
+        let stored = state.read(pieces::owners).unwrap_or_default();
         let unsaved = state.unsaved_pieces.keys().filter(|owner| !stored.contains(owner));
         unsaved.chain(&stored).cloned().collect()
     }
 
     pub fn checkpoint(&self, owner: &Owner) -> Vec<(Piece, Vec<u8>)> {
-        let rows = self.read(|database| pieces::read(database, owner)).unwrap_or_default();
+        // Under one lock, since any write can be the one that changes the file's clock.
+        let state = self.state();
+        let rows = state.read(|database| pieces::read(database, owner)).unwrap_or_default();
+        let rows = rows.into_iter().map(|row| state.clock.unwrap_or_default().applied_to(row)).collect();
         let mut pieces = BTreeMap::from_iter(self.piece_errors.readable(rows));
-        for (piece, state) in self.state().unsaved_pieces.get(owner).into_iter().flatten() {
+        for (piece, state) in state.unsaved_pieces.get(owner).into_iter().flatten() {
             pieces.remove(piece);
             pieces.extend(state.clone().map(|state| (piece.clone(), state)));
         }
@@ -93,17 +109,7 @@ impl Store {
                 unsaved.remove(&piece);
             }
         }
-        if has_file {
-            let (result, folder) = (state.flush(now), state.folder.display());
-            match (&result, self.healthy.get()) {
-                (Err(error), 1) => {
-                    tracing::warn!(%folder, %error, "cannot write the state file; monitoring goes on from memory")
-                }
-                (Ok(()), 0) => tracing::info!(%folder, "the state file is written again"),
-                _ => {}
-            }
-            self.healthy.set(result.is_ok().into());
-        }
+        self.flush(&mut state, now);
         state.bound_unsaved();
         new
     }
@@ -121,10 +127,18 @@ impl Store {
         Ok(by_id.into_values().rev().take(filter.limit).collect())
     }
 
-    fn read<T>(&self, query: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Option<T> {
-        query(self.state().database.as_ref()?)
-            .inspect_err(|error| tracing::warn!(%error, "cannot read the state file"))
-            .ok()
+    fn flush(&self, state: &mut State, now: Time) {
+        if state.database.is_some() {
+            let (result, folder) = (state.flush(now), state.folder.display());
+            match (&result, self.healthy.get()) {
+                (Err(error), 1) => {
+                    tracing::warn!(%folder, %error, "cannot write the state file; monitoring goes on from memory")
+                }
+                (Ok(()), 0) => tracing::info!(%folder, "the state file is written again"),
+                _ => {}
+            }
+            self.healthy.set(result.is_ok().into());
+        }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -139,6 +153,10 @@ impl State {
         self.last_id = ledger::last_id(&database).map_err(|error| Error::Database(self.folder.clone(), error))?;
         self.database = Some(database);
         Ok(())
+    }
+
+    fn read<T>(&self, query: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Option<T> {
+        query(self.database.as_ref()?).inspect_err(|error| tracing::warn!(%error, "cannot read the state file")).ok()
     }
 
     /// False if the event replaces an earlier telling of its episode.
@@ -158,16 +176,23 @@ impl State {
     fn flush(&mut self, now: Time) -> rusqlite::Result<()> {
         let Some(database) = &mut self.database else { return Ok(()) };
         let transaction = database.transaction()?;
+        if let Some(change) = self.clock {
+            change.write(&transaction)?;
+            clock::record(&transaction, now)?;
+        }
         self.unsaved_events.values().try_for_each(|entry| ledger::write(&transaction, entry))?;
         for (owner, unsaved) in &self.unsaved_pieces {
             pieces::write(&transaction, owner, unsaved.iter(), now)?;
         }
-        if now - self.pruned.0 >= PRUNE_EVERY || self.last_id - self.pruned.1 >= PRUNE_EVERY_EVENTS {
+        let is_due = now - self.pruned.0 >= PRUNE_EVERY || self.last_id - self.pruned.1 >= PRUNE_EVERY_EVENTS;
+        // Before the first commit, even a cluster that is watched would pass for unused.
+        if is_due && !self.unsaved_pieces.is_empty() {
             ledger::prune(&transaction, now)?;
             pieces::prune(&transaction, now)?;
             self.pruned = (now, self.last_id);
         }
         transaction.commit()?;
+        self.clock = self.clock.map(|_| Change::default());
         (self.unsaved_events, self.unsaved_episodes, self.unsaved_pieces) = Default::default();
         Ok(())
     }

@@ -11,6 +11,7 @@ use tempfile::tempdir;
 use super::*;
 use crate::config::StorageSettings;
 use crate::model::{Cause, Detail, Event, Loss, Piece, Time};
+use crate::stored;
 
 const NOW: Time = Time(1_800_000_000_000);
 
@@ -85,6 +86,41 @@ fn neither_a_storm_nor_a_year_pushes_a_loss_out() {
 
     store.commit(&owner("a"), &[], vec![(Piece::Cluster, None)], NOW + Duration::from_hours(365 * 24));
     assert_eq!(all(&store).iter().map(|entry| entry.text("kind")).collect::<Vec<_>>(), [Some("loss")]);
+}
+
+fn start_at(folder: &Path, now: Time) -> Store {
+    let store = open(folder).unwrap();
+    store.follow_clock(now);
+    store
+}
+
+#[test]
+fn a_step_back_between_runs_moves_each_time_once_and_no_record_timestamp() {
+    let (folder, piece, earlier) = (tempdir().unwrap(), Piece::Topic("orders".into()), NOW - Duration::from_hours(1));
+    let topic = |time| {
+        let arrivals = vec![stored::Arrival { time, ..Default::default() }];
+        let stamps = vec![stored::Stamp { time: Some(NOW.0), ..Default::default() }];
+        let history = Some(stored::History { arrivals, stamps, ..Default::default() });
+        let partitions = vec![stored::Log { history, ..Default::default() }];
+        stored::encode(&piece, &stored::Topic { partitions, ..Default::default() }).unwrap()
+    };
+    start_at(folder.path(), NOW).commit(&owner("a"), &[], vec![(piece.clone(), Some(topic(NOW)))], NOW);
+    for now in [earlier, earlier, NOW] {
+        assert_eq!(start_at(folder.path(), now).checkpoint(&owner("a")), [(piece.clone(), topic(earlier))]);
+    }
+}
+
+#[test]
+fn a_clock_that_is_years_ahead_prunes_nothing_before_its_time() {
+    let (folder, day) = (tempdir().unwrap(), Duration::from_hours(24));
+    let piece = || vec![(Piece::Cluster, Some(vec![0x80]))];
+    start_at(folder.path(), NOW).commit(&owner("unused"), &[loss(10), broker_down(1)], piece(), NOW);
+    let store = start_at(folder.path(), NOW + day * 1_000);
+    let left_after = |days: u32| {
+        store.commit(&owner("a"), &[], piece(), NOW + day * (1_000 + days));
+        (store.owners().len(), all(&store).len())
+    };
+    assert_eq!([0, 29, 31, 91, 401].map(left_after), [(2, 2), (2, 2), (1, 2), (1, 1), (1, 0)]);
 }
 
 #[test]

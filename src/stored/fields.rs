@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::shift::Shift;
 use crate::model::Time;
 
 /// A field with its default value is left out, and takes no room. An unknown field is damage, since a newer format is
@@ -17,6 +18,12 @@ macro_rules! stored {
                 #[serde(skip_serializing_if = "crate::stored::fields::is_default")]
                 pub $field: $type,
             )+
+        }
+
+        impl crate::stored::shift::Shift for $name {
+            fn shift(&mut self, millis: i64) {
+                $(crate::stored::shift::Shift::shift(&mut self.$field, millis);)+
+            }
         }
     )+};
 }
@@ -42,4 +49,11 @@ pub struct Fault<K> {
     pub holds: bool,
     #[serde(default)]
     pub has_lapsed: bool,
+}
+
+impl<K> Shift for Fault<K> {
+    fn shift(&mut self, millis: i64) {
+        self.since.shift(millis);
+        self.last_seen.shift(millis);
+    }
 }

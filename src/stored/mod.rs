@@ -9,6 +9,8 @@ mod fields;
 pub mod format1;
 mod group;
 mod judge;
+mod piece;
+mod shift;
 mod topic;
 
 pub use cluster::*;
@@ -16,4 +18,5 @@ pub use codec::{PieceError, decode, encode};
 pub use fields::{Fault, Span};
 pub use group::*;
 pub use judge::*;
+pub use piece::shifted;
 pub use topic::*;

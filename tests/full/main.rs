@@ -2,6 +2,7 @@
 
 mod broker_health;
 mod canary;
+mod clock_steps;
 mod crashes;
 mod elections;
 mod frozen;

@@ -98,7 +98,9 @@ impl Cluster {
             }
             Reading::FollowerLag(lags) => self.follower_lag = lags,
             Reading::Quorum(answer) => self.control.record_quorum(answer, context.now),
-            Reading::Arrival(arrival) => self.producers.entry(arrival.topic.clone()).or_default().record(&arrival),
+            Reading::Arrival(arrival) => {
+                self.producers.entry(arrival.topic.clone()).or_default().record(&arrival, context.now)
+            }
             Reading::Canary(leaders, trips) => self.count_trips(&leaders, trips),
             Reading::Fenced(brokers) => self.control.fenced = brokers,
             Reading::Reassignments(listed) => {

@@ -25,13 +25,13 @@ pub struct Producers {
 }
 
 impl Producers {
-    pub fn record(&mut self, arrival: &Arrival) {
+    pub fn record(&mut self, arrival: &Arrival, now: Time) {
         let parts = arrival.created.zip(arrival.newest).map(|(created, newest)| match arrival.is_append_time {
             false => (newest.seconds_after(created), arrival.seen.seconds_after(newest)),
             // The first stays the producer's, even in a batch that the broker has compressed anew.
             true => (0.0, newest.seconds_after(created)),
         });
-        self.last_seen = arrival.seen;
+        self.last_seen = now;
         self.gaps.truncate(SAMPLES - 1);
         self.gaps.push_front(parts.map(|(_, gap)| gap));
         self.report.is_measurable = Some(self.gaps.iter().any(Option::is_some));
@@ -73,13 +73,16 @@ mod tests {
         let mut producers = Producers::default();
         for &(filling, gap) in batches {
             let (created, newest) = (Some(Time(1_000_000)), Some(Time(1_000_000 + filling)));
-            producers.record(&Arrival {
-                topic: "t".into(),
-                created,
-                newest,
-                is_append_time: false,
-                seen: Time(1_000_000 + filling + gap),
-            });
+            producers.record(
+                &Arrival {
+                    topic: "t".into(),
+                    created,
+                    newest,
+                    is_append_time: false,
+                    seen: Time(1_000_000 + filling + gap),
+                },
+                Time(0),
+            );
         }
         (producers.report.delay.median().map(|median| median.as_millis()), producers.report.skew)
     }
