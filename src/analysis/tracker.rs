@@ -80,7 +80,7 @@ impl Tracker {
                 self.report.collectors.extend(survey.collectors);
             }
             Finding::Answers(answers) => {
-                self.lookups.learn(&answers, &mut self.logs);
+                self.lookups.learn(&answers, &mut self.logs, self.settings.poll.interval);
                 for election in self.logs.verify_leaders(&answers) {
                     context.save(Piece::Topic(election.topic.clone()));
                     self.cluster.handle_unclean_election(election, context);
@@ -124,6 +124,12 @@ impl Tracker {
 
     fn interval(&self) -> Duration {
         self.spacing.interval(self.settings.poll.interval)
+    }
+
+    /// For one look, which cannot wait to see whether a log with only old timestamps is still being written.
+    pub fn take_silent_logs_for_stopped(&mut self) {
+        let logs = self.logs.topics.values_mut().flat_map(|topic| &mut topic.partitions);
+        logs.flat_map(|log| &mut log.history).for_each(|history| history.backdating.take_for_stopped());
     }
 
     fn handle_offsets(&mut self, seen: &Observation, now: Time) {

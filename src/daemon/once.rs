@@ -62,6 +62,7 @@ pub async fn poll_once(ClusterPlan { settings, dialer, .. }: &ClusterPlan, folde
     {
         tracker.handle(Finding::Answers(answers), Time::now());
     }
+    tracker.take_silent_logs_for_stopped();
     if let Some(second) = offsets.poll(topology).await {
         tracker.handle(second, Time::now());
     }

@@ -11,8 +11,7 @@ pub struct Questions {
     /// Topic indices refer to it.
     pub topology: Arc<Topology>,
     pub stamps: Vec<Question<StampQuery>>,
-    /// Is there anything but markers and aborted records among these offsets?
-    pub tails: Vec<Question<Range<Offset>>>,
+    pub tails: Vec<Question<TailQuery>>,
     /// Where does this epoch end, according to the leader of a later one?
     pub epochs: Vec<Question<EpochEnd>>,
 }
@@ -32,6 +31,15 @@ pub struct StampQuery {
     pub log: Range<Offset>,
 }
 
+/// Is there anything but markers and aborted records among these offsets?
+#[derive(Clone, Debug)]
+pub struct TailQuery {
+    pub start: Offset,
+    pub end: Offset,
+    /// How many fetches in a row have found nothing else on the way here.
+    pub empty_fetches: u8,
+}
+
 /// The high watermark as it was last seen under a leader epoch.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct EpochEnd {
@@ -47,7 +55,7 @@ pub type Stamped = (Offset, Time);
 pub struct Answers {
     pub topology: Arc<Topology>,
     pub stamps: Vec<(Question<StampQuery>, Option<Stamped>)>,
-    pub tails: Vec<(Question<Range<Offset>>, Tail)>,
+    pub tails: Vec<(Question<TailQuery>, Tail)>,
     /// With no offset if the leader does not know the epoch.
     pub epochs: Vec<(Question<EpochEnd>, Option<Offset>)>,
     pub collectors: Vec<(Collector, Outcome)>,

@@ -1,6 +1,5 @@
-//! Fetch, for batch headers only: does a short backlog hold any record that a consumer would be given?
+//! Fetch, for batch headers only: does a backlog hold any record that a consumer would be given?
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use kafka_protocol::messages::FetchRequest;
@@ -10,14 +9,18 @@ use super::offsets::{READ_COMMITTED, topic_name};
 use super::pool::Job;
 use super::problem::{Partial, Problem};
 use crate::kafka::{BatchHeader, Link, batch_headers};
-use crate::model::{Offset, Question, Tail, Topology};
+use crate::model::{Offset, Question, Tail, TailQuery, Topology};
 
 /// One batch of the usual size, or a few hundred transaction markers.
-const BYTES_PER_PARTITION: i32 = 20_000;
+const FIRST_BYTES: i32 = 20_000;
+/// Each fetch that finds no record makes the next this many times larger.
+const GROWTH: i32 = 4;
+/// The partitions of one request share this.
+const MOST_BYTES: usize = 4 << 20;
 /// A batch that is too large comes only to the first partition of a request, so those take one each.
 const MAX_REQUESTS: usize = 5;
 
-type Asked = Question<Range<Offset>>;
+type Asked = Question<TailQuery>;
 
 pub fn read(link: &mut Link, (topology, mut waiting): (Arc<Topology>, Vec<Asked>)) -> Job<'_, Vec<(Asked, Tail)>> {
     Box::pin(async move {
@@ -50,12 +53,17 @@ pub fn read(link: &mut Link, (topology, mut waiting): (Arc<Topology>, Vec<Asked>
 }
 
 fn request(topology: &Topology, questions: &[Asked]) -> FetchRequest {
+    let share = (MOST_BYTES / questions.iter().filter(|asked| asked.about.empty_fetches > 0).count().max(1)) as i32;
+    let bytes = |asked: &Asked| {
+        let wanted = FIRST_BYTES.saturating_mul(GROWTH.saturating_pow(asked.about.empty_fetches.into()));
+        wanted.min(share).max(FIRST_BYTES)
+    };
     let topics = questions.chunk_by(|a, b| a.topic == b.topic).map(|questions| {
         let partitions = questions.iter().map(|asked| {
             FetchPartition::default()
                 .with_partition(asked.partition as i32)
                 .with_fetch_offset(asked.about.start)
-                .with_partition_max_bytes(BYTES_PER_PARTITION)
+                .with_partition_max_bytes(bytes(asked))
         });
         let name = topic_name(&topology.topics[questions[0].topic].name);
         FetchTopic::default().with_topic(name).with_partitions(partitions.collect())

@@ -56,6 +56,7 @@ stored! {
         arrivals: Vec<Arrival>,
         stamps: Vec<Stamp>,
         markers: Vec<MarkerRun>,
+        backdated_until: i64,
     }
 
     Arrival {
@@ -75,6 +76,7 @@ stored! {
         from: i64,
         until: i64,
         then_a_record: bool,
+        is_growing: bool,
     }
 }
 

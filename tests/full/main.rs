@@ -1,5 +1,7 @@
 //! Long scenarios on real Kafka, each on a cluster of its own. `scripts/test --full` runs them.
 
+mod aborted;
+mod backdated;
 mod broker_health;
 mod canary;
 mod clock_steps;

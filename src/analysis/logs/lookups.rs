@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::{Log, Logs};
 use crate::analysis::context::Moment;
@@ -87,20 +88,20 @@ impl LookupQueue {
     }
 
     /// A partition whose question failed waits for the next poll.
-    pub fn learn(&mut self, answers: &Answers, logs: &mut Logs) {
+    pub fn learn(&mut self, answers: &Answers, logs: &mut Logs, interval: Duration) {
         self.outstanding = false;
         let mut answered = Vec::new();
         for (question, found) in &answers.stamps {
             let log = logs.asked_about(&answers.topology, question, question.about.log.end);
             if let Some(history) = log.and_then(|log| log.history.as_mut()) {
-                history.stamps.learn(&question.about, *found);
+                history.learn_stamp(&question.about, *found, interval);
                 answered.push((question.topic, question.partition));
             }
         }
         for (question, tail) in &answers.tails {
             let log = logs.asked_about(&answers.topology, question, question.about.end);
             if let Some(history) = log.and_then(|log| log.history.as_mut()) {
-                history.markers.learn(question.about.start, *tail);
+                history.markers.learn(&question.about, *tail);
                 let progressed = tail.then_a_record || tail.empty_until > question.about.start;
                 answered.extend(progressed.then_some((question.topic, question.partition)));
             }

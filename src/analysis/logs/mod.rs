@@ -1,6 +1,7 @@
 //! Each partition's log as it grows at one end and shrinks at the other. All groups share this knowledge.
 
 mod arrivals;
+mod backdating;
 mod epochs;
 mod history;
 mod log;

@@ -47,6 +47,8 @@ pub struct Bracket {
     pub likely: Time,
     /// Now, unless more is known or the record is from the future.
     pub latest: Time,
+    /// At most how many seconds apart the timestamps around it are, on average.
+    pub gap: f64,
 }
 
 impl Bracket {
@@ -85,9 +87,11 @@ impl Stamps {
         let (below, above) = self.split_at(offset);
         let (from, earliest) = below.iter().rev().find_map(|stamp| Some((stamp.offset, stamp.time?)))?;
         let (to, latest) = above.first().map_or((end, now), |stamp| (stamp.offset, stamp.all_older));
+        let gap = |to: Offset, time: Time| (time - earliest).as_secs_f64() / (to - from).max(1) as f64;
+        let gap = gap(to, latest).min(gap(end, now));
         let latest = if from == offset { earliest } else { latest.min(now).max(earliest) };
         let share = (offset - from) as f64 / (to - from).max(1) as f64;
-        Some(Bracket { earliest, likely: earliest.plus_seconds(latest.seconds_after(earliest) * share), latest })
+        Some(Bracket { earliest, likely: earliest.plus_seconds(latest.seconds_after(earliest) * share), latest, gap })
     }
 
     /// The time to ask for, unless the offset is already dated within `tolerance` seconds for its age.
@@ -107,7 +111,7 @@ impl Stamps {
                 just_before.filter(|&time| ceiling.is_none_or(|ceiling| time < ceiling)).unwrap_or(BEGINNING)
             });
         };
-        let Bracket { earliest, likely, latest } = bracket;
+        let Bracket { earliest, likely, latest, .. } = bracket;
         let tolerance = tolerance(now.seconds_after(latest));
         if bracket.width() <= tolerance {
             return None;

@@ -40,6 +40,12 @@ fn history(((arrivals,), (stamps,), (markers,)): History) -> stored::History {
     stored::History {
         arrivals: each(arrivals, |(end, time, error)| stored::Arrival { end, time, error }),
         stamps: each(stamps, |(offset, all_older, time)| stored::Stamp { offset, all_older, time }),
-        markers: each(markers, |(from, until, then_a_record)| stored::MarkerRun { from, until, then_a_record }),
+        markers: each(markers, |(from, until, then_a_record)| stored::MarkerRun {
+            from,
+            until,
+            then_a_record,
+            is_growing: false,
+        }),
+        ..Default::default()
     }
 }
