@@ -129,7 +129,8 @@ impl Tracker {
     /// For one look, which cannot wait to see whether a log with only old timestamps is still being written.
     pub fn take_silent_logs_for_stopped(&mut self) {
         let logs = self.logs.topics.values_mut().flat_map(|topic| &mut topic.partitions);
-        logs.flat_map(|log| &mut log.history).for_each(|history| history.backdating.take_for_stopped());
+        logs.flat_map(|log| &mut log.history)
+            .for_each(|history| history.backdating.take_for_stopped(&history.arrivals));
     }
 
     fn handle_offsets(&mut self, seen: &Observation, now: Time) {

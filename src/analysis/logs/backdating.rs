@@ -30,10 +30,9 @@ enum Evidence {
     #[default]
     None,
     /// Up to this end every timestamp is old, and the newest record was not seen to arrive.
-    AllOld {
-        end: Offset,
-        is_taken_for_stopped: bool,
-    },
+    AllOld(Offset),
+    /// There was no time to see whether the log grows beyond this end.
+    TakenForStopped(Offset),
     Current,
 }
 
@@ -47,9 +46,9 @@ impl Backdating {
         let end = match self.evidence {
             _ if offset < self.until => return false,
             Evidence::Current => return true,
-            Evidence::AllOld { end: asked, is_taken_for_stopped: true } if asked == end => return true,
+            Evidence::TakenForStopped(last) if last == end => return true,
             // A silence that has just ended counts until the lookup is answered.
-            Evidence::AllOld { end: asked, .. } if offset < asked => asked,
+            Evidence::AllOld(asked) if offset < asked => asked,
             _ => end,
         };
         let until = match arrivals.of(end) {
@@ -63,8 +62,8 @@ impl Backdating {
     /// The time to ask for, if this offset's sake needs a lookup.
     pub fn next_lookup(&self, offset: Offset, end: Offset, arrivals: &Arrivals, interval: Duration) -> Option<Time> {
         let is_open = match self.evidence {
-            Evidence::None => true,
-            Evidence::AllOld { end: asked, .. } => asked != end,
+            Evidence::None | Evidence::TakenForStopped(_) => true,
+            Evidence::AllOld(asked) => asked != end,
             Evidence::Current => false,
         };
         Some(oldest_current(end, arrivals, interval)?.0).filter(|_| is_open && offset >= self.until)
@@ -72,7 +71,7 @@ impl Backdating {
 
     /// Whether the log has grown since it could not tell.
     pub fn has_news(&self, end: Offset) -> bool {
-        matches!(self.evidence, Evidence::AllOld { end: asked, .. } if asked != end)
+        matches!(self.evidence, Evidence::AllOld(asked) if asked != end)
     }
 
     /// Any lookup can tell, whatever it was made for.
@@ -83,15 +82,15 @@ impl Backdating {
             _ if self.evidence == Evidence::Current => {}
             Some((_, time)) if time.max(query.time) >= oldest => self.evidence = Evidence::Current,
             None if query.time <= oldest && was_seen => (self.until, self.evidence) = (end, Evidence::None),
-            None if query.time <= oldest => self.evidence = Evidence::AllOld { end, is_taken_for_stopped: false },
+            None if query.time <= oldest => self.evidence = Evidence::AllOld(end),
             _ => {}
         }
     }
 
     /// For when there is no time to wait and see.
-    pub fn take_for_stopped(&mut self) {
-        if let Evidence::AllOld { is_taken_for_stopped, .. } = &mut self.evidence {
-            *is_taken_for_stopped = true;
+    pub fn take_for_stopped(&mut self, arrivals: &Arrivals) {
+        if let Some((_, end)) = arrivals.ends().filter(|_| self.evidence != Evidence::Current) {
+            self.evidence = Evidence::TakenForStopped(end);
         }
     }
 }
