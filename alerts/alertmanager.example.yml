@@ -13,10 +13,9 @@ route:
       receiver: billing-on-call
       routes:
         - receiver: billing-working-hours
-          # Every warning but those on lag and the ISR. TransactionHanging pages because it mutes Stalled.
+          # Every warning but those on the ISR and on a lost broker. TransactionHanging pages because it mutes Stalled.
           matchers: &can_wait
             - severity="warning"
-            - alertname!~"KafkaConsumerGroup(Behind|LagGrowing|DataLossAhead|Stopped)"
             - alertname!~"Kafka(PartitionsUnderReplicated|IsrFlapping|BrokerDown|TransactionHanging)"
     # No known team: the Kafka platform.
     - receiver: platform-working-hours
@@ -37,7 +36,7 @@ receivers:
       - url: http://127.0.0.1:5001/billing-working-hours
 
 # A cause mutes its symptoms. When you add a rule, keep to these:
-# - Every source reaches on-call, and a warning mutes only warnings, but for TransactionHanging.
+# - A working-hours warning never mutes a page, and a warning mutes only warnings, but for TransactionHanging.
 # - Nothing mutes DataLost or UncleanElection.
 # - `equal` also holds when both alerts lack the label, so each source requires its labels with !="".
 inhibit_rules:
@@ -69,7 +68,7 @@ inhibit_rules:
 
   # Topics. The page goes to the cluster's owner instead of each group's.
   - source_matchers: [alertname="KafkaTransactionHanging", kafka_cluster!="", topic!=""]
-    target_matchers: [alertname="KafkaConsumerGroupStalled"]
+    target_matchers: [alertname=~"KafkaConsumerGroup(Stalled|PossiblyStalled)"]
     equal: [kafka_cluster, topic]
 
   # One group on one topic.
@@ -82,7 +81,7 @@ inhibit_rules:
   - source_matchers: [alertname=~"KafkaConsumerGroup(DataLost|DataLossImminent|Stalled)", kafka_cluster!="", consumergroup!="", topic!=""]
     target_matchers: [alertname=~"KafkaConsumerGroup(Behind|LagGrowing)"]
     equal: [kafka_cluster, consumergroup, topic]
-  - source_matchers: [alertname=~"KafkaConsumerGroup(DataLossAhead|Stopped)", kafka_cluster!="", consumergroup!="", topic!=""]
+  - source_matchers: [alertname=~"KafkaConsumerGroup(DataLossAhead|Stopped|PossiblyStalled)", kafka_cluster!="", consumergroup!="", topic!=""]
     target_matchers: [alertname=~"KafkaConsumerGroup(Behind|LagGrowing)", severity="warning"]
     equal: [kafka_cluster, consumergroup, topic]
   - source_matchers: [alertname="KafkaConsumerGroupBehind", severity="critical", kafka_cluster!="", consumergroup!="", topic!=""]

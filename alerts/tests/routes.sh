@@ -36,10 +36,9 @@ amtool check-config "$config"
 expect on-call critical \
     KafkaConsumerGroup{Behind,Stalled,DataLossImminent,DataLost} KafkaPartitions{Offline,UnderMinIsr,OnLastReplica} \
     Kafka{ClusterUnreachable,QuorumLeaderless,UncleanElection,LogDirOffline} LagwatchDown
-expect on-call warning \
-    KafkaConsumerGroup{Behind,LagGrowing,DataLossAhead,Stopped} \
-    Kafka{PartitionsUnderReplicated,IsrFlapping,BrokerDown,TransactionHanging}
+expect on-call warning Kafka{PartitionsUnderReplicated,IsrFlapping,BrokerDown,TransactionHanging}
 expect working-hours warning \
+    KafkaConsumerGroup{Behind,LagGrowing,DataLossAhead,Stopped,PossiblyStalled,Uncommitted} \
     KafkaConsumerGroup{Rebalancing,Missing,OffsetsExpiring,OffsetReset} \
     Kafka{BrokerSlow,BrokerMetadataStuck,ReassignmentStuck,DiskFilling,CanaryFailing,ProducerDelayed} Lagwatch{Blind,Degraded}
 

@@ -86,7 +86,8 @@ impl Stage {
             }
             delivered.context("it has not been delivered")
         })?;
-        let hours = if name == "KafkaProducerDelayed" { "working-hours" } else { "on-call" };
+        let can_wait = ["KafkaProducerDelayed", "KafkaConsumerGroupLagGrowing"].contains(&name);
+        let hours = if can_wait { "working-hours" } else { "on-call" };
         let owner = if alert.label("team") == "billing" { "billing" } else { "platform" };
         ensure!(alert.receiver == format!("{owner}-{hours}"), "it went to the wrong people: {alert:?}");
         ensure!(
