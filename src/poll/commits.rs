@@ -5,7 +5,7 @@ use kafka_protocol::messages::{GroupId, OffsetFetchRequest};
 
 use super::listing::{GROUPS_PER_REQUEST, GroupQuery, Listing};
 use super::old_commits;
-use super::problem::{Partial, Problem};
+use super::problem::Partial;
 use super::topic_commits::commits_in;
 use crate::kafka::Link;
 use crate::model::ObservedGroup;
@@ -13,17 +13,19 @@ use crate::model::ObservedGroup;
 const FIRST_FOR_ALL_TOPICS: i16 = 2;
 const FIRST_BATCHED: i16 = 8;
 
-pub async fn fetch(link: &mut Link, query: &GroupQuery, listing: &mut Partial<Listing>) -> Result<(), Problem> {
+pub async fn fetch(link: &mut Link, query: &GroupQuery, listing: &mut Partial<Listing>) {
     let ids = listing.value.ids::<OffsetFetchRequest>(query, |group| group.group_type != ObservedGroup::SHARE);
     if query.topology.topics.is_empty() {
         // If that is because they are hidden, each commit asked for would be a line in the audit log.
         listing.value.groups.iter_mut().for_each(|group| group.commits = Some(Vec::new()));
-        return Ok(());
+        return;
     }
-    match link.version::<OffsetFetchRequest>().await? {
+    let Some(version) = listing.version::<OffsetFetchRequest>(link).await else { return };
+    match version {
         FIRST_BATCHED.. => {
             for ids in ids.chunks(GROUPS_PER_REQUEST) {
-                for answer in link.send(|_| batched_request(ids)).await?.groups {
+                let Some(response) = listing.ask(link, |_| batched_request(ids)).await else { continue };
+                for answer in response.groups {
                     if let Some(group) = listing.answered::<OffsetFetchRequest>(answer.error_code, &answer.group_id) {
                         group.commits = Some(commits_in!(answer, &query.topology));
                     }
@@ -32,16 +34,15 @@ pub async fn fetch(link: &mut Link, query: &GroupQuery, listing: &mut Partial<Li
         }
         FIRST_FOR_ALL_TOPICS.. => {
             for id in ids {
-                let answer =
-                    link.send(|_| OffsetFetchRequest::default().with_group_id(id.clone()).with_topics(None)).await?;
+                let request = |_| OffsetFetchRequest::default().with_group_id(id.clone()).with_topics(None);
+                let Some(answer) = listing.ask(link, request).await else { continue };
                 if let Some(group) = listing.answered::<OffsetFetchRequest>(answer.error_code, &id) {
                     group.commits = Some(commits_in!(answer, &query.topology));
                 }
             }
         }
-        _ => old_commits::fetch(link, &ids, query, listing).await?,
+        _ => old_commits::fetch(link, &ids, query, listing).await,
     }
-    Ok(())
 }
 
 fn batched_request(ids: &[GroupId]) -> OffsetFetchRequest {

@@ -15,12 +15,10 @@ use crate::model::{BrokerId, GroupState, ObservedGroup};
 pub fn read(link: &mut Link, (broker, query): (BrokerId, Arc<GroupQuery>)) -> Job<'_, Listing> {
     Box::pin(async move {
         let mut listing = list(link, broker, &query).await?;
-        let described = members::describe(link, &query, &mut listing).await;
-        listing.note(described);
+        members::describe(link, &query, &mut listing).await;
         // Last, so that they are as fresh as can be when the end offsets are read.
-        let shared = shares::fetch(link, &query, &mut listing).await;
-        listing.note(shared);
-        commits::fetch(link, &query, &mut listing).await?;
+        shares::fetch(link, &query, &mut listing).await;
+        commits::fetch(link, &query, &mut listing).await;
         Ok(listing)
     })
 }

@@ -34,6 +34,8 @@ pub struct Listing {
     pub share_backlogs: Vec<ShareBacklog>,
     /// A group, and a topic that it is assigned and that the topology lacks.
     pub hidden_topic: Option<(Name, String)>,
+    /// How many requests in a row have failed.
+    pub failures: u32,
 }
 
 /// A share group's lag on one partition, as the broker gives it.

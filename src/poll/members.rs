@@ -5,7 +5,7 @@ use kafka_protocol::messages::{
 };
 
 use super::listing::{GROUPS_PER_REQUEST, GroupQuery, Listing};
-use super::problem::{Partial, Problem};
+use super::problem::Partial;
 use crate::kafka::{Api, Link, StreamsGroupDescribe, Tree, parse_assignment};
 use crate::model::{GroupState, Member, MemberIdentity, ObservedGroup};
 
@@ -42,10 +42,12 @@ macro_rules! description {
 }
 
 /// A group that the listing has already shown to be empty is not asked about, nor is one of an unknown type.
-pub async fn describe(link: &mut Link, query: &GroupQuery, listing: &mut Partial<Listing>) -> Result<(), Problem> {
+pub async fn describe(link: &mut Link, query: &GroupQuery, listing: &mut Partial<Listing>) {
     let mut called_dead = Vec::new();
     for ids in pending::<DescribeGroupsRequest>(listing, query, ObservedGroup::CLASSIC) {
-        for described in &link.send(|_| DescribeGroupsRequest::default().with_groups(ids.clone())).await?.groups {
+        let request = |_| DescribeGroupsRequest::default().with_groups(ids.clone());
+        let Some(response) = listing.ask(link, request).await else { continue };
+        for described in &response.groups {
             let has_assignments =
                 described.group_state.as_str() == "Stable" && described.protocol_type.as_str() == CONSUMER_PROTOCOL;
             let members = described.members.iter().map(|member| {
@@ -62,7 +64,7 @@ pub async fn describe(link: &mut Link, query: &GroupQuery, listing: &mut Partial
         }
     }
     for ids in pending::<ConsumerGroupDescribeRequest>(listing, query, ObservedGroup::CONSUMER) {
-        describe_kip_848(link, &ids, query, listing).await?;
+        describe_kip_848(link, &ids, query, listing).await;
     }
     // A classic describe calls a live KIP-848 group dead. It may have just changed, or the listing gave no types.
     let mut maybe_kip_848 = listing.value.ids::<ConsumerGroupDescribeRequest>(query, |_| !called_dead.is_empty());
@@ -70,22 +72,23 @@ pub async fn describe(link: &mut Link, query: &GroupQuery, listing: &mut Partial
     maybe_kip_848.retain(|id| called_dead.binary_search(id).is_ok());
     for ids in maybe_kip_848.chunks(GROUPS_PER_REQUEST) {
         let earlier = listing.problem.clone();
-        let _ = describe_kip_848(link, ids, query, listing).await;
+        describe_kip_848(link, ids, query, listing).await;
         listing.problem = earlier;
     }
     for ids in pending::<ShareGroupDescribeRequest>(listing, query, ObservedGroup::SHARE) {
-        for described in &link.send(|_| ShareGroupDescribeRequest::default().with_group_ids(ids.clone())).await?.groups
-        {
+        let request = |_| ShareGroupDescribeRequest::default().with_group_ids(ids.clone());
+        let Some(response) = listing.ask(link, request).await else { continue };
+        for described in &response.groups {
             record::<ShareGroupDescribeRequest>(description!(described, ObservedGroup::SHARE), query, listing);
         }
     }
     for ids in pending::<StreamsGroupDescribe>(listing, query, ObservedGroup::STREAMS) {
         let request = |_| StreamsGroupDescribe(ConsumerGroupDescribeRequest::default().with_group_ids(ids.clone()));
-        for described in link.send(request).await?["groups"].items() {
+        let Some(response) = listing.ask(link, request).await else { continue };
+        for described in response["groups"].items() {
             record::<StreamsGroupDescribe>(of_streams(described), query, listing);
         }
     }
-    Ok(())
 }
 
 /// In the pieces that one request takes.
@@ -94,17 +97,12 @@ fn pending<R: Api>(listing: &Partial<Listing>, query: &GroupQuery, group_type: &
     ids.chunks(GROUPS_PER_REQUEST).map(<[_]>::to_vec).collect()
 }
 
-async fn describe_kip_848(
-    link: &mut Link,
-    ids: &[GroupId],
-    query: &GroupQuery,
-    listing: &mut Partial<Listing>,
-) -> Result<(), Problem> {
-    for described in &link.send(|_| ConsumerGroupDescribeRequest::default().with_group_ids(ids.to_vec())).await?.groups
-    {
+async fn describe_kip_848(link: &mut Link, ids: &[GroupId], query: &GroupQuery, listing: &mut Partial<Listing>) {
+    let request = |_| ConsumerGroupDescribeRequest::default().with_group_ids(ids.to_vec());
+    let Some(response) = listing.ask(link, request).await else { return };
+    for described in &response.groups {
         record::<ConsumerGroupDescribeRequest>(description!(described, ObservedGroup::CONSUMER), query, listing);
     }
-    Ok(())
 }
 
 /// A member is assigned tasks, and a task reads one partition of each source of its subtopology.

@@ -1,6 +1,7 @@
 //! The questions put to a cluster, one per file. Each is batched by broker, and a broker that fails costs only its part.
 
 pub mod access;
+mod attempts;
 mod commits;
 mod committed_topics;
 mod configs;

@@ -6,16 +6,11 @@ use kafka_protocol::messages::{GroupId, OffsetFetchRequest};
 
 use super::listing::{GroupQuery, Listing};
 use super::offsets::topic_name;
-use super::problem::{Partial, Problem};
+use super::problem::Partial;
 use super::topic_commits::commits_in;
 use crate::kafka::Link;
 
-pub async fn fetch(
-    link: &mut Link,
-    ids: &[GroupId],
-    query: &GroupQuery,
-    listing: &mut Partial<Listing>,
-) -> Result<(), Problem> {
+pub async fn fetch(link: &mut Link, ids: &[GroupId], query: &GroupQuery, listing: &mut Partial<Listing>) {
     let topology = &*query.topology;
     for id in ids {
         let Some(topics) = listing.value.group(id).map(|group| query.committed_topics.to_ask_about(group, topology))
@@ -27,7 +22,7 @@ pub async fn fetch(
             OffsetFetchRequestTopic::default().with_name(topic_name(&topic.name)).with_partition_indexes(partitions)
         });
         let request = OffsetFetchRequest::default().with_group_id(id.clone()).with_topics(Some(topics.collect()));
-        let mut answer = link.send(|_| request.clone()).await?;
+        let Some(mut answer) = listing.ask(link, |_| request.clone()).await else { continue };
         // This version has no error for the group as a whole, and repeats it on each partition.
         answer
             .topics
@@ -44,5 +39,4 @@ pub async fn fetch(
             query.committed_topics.note(group, topology);
         }
     }
-    Ok(())
 }

@@ -7,7 +7,7 @@ use kafka_protocol::messages::DescribeShareGroupOffsetsRequest;
 use kafka_protocol::messages::describe_share_group_offsets_request::DescribeShareGroupOffsetsRequestGroup;
 
 use super::listing::{GROUPS_PER_REQUEST, GroupQuery, Listing, ShareBacklog};
-use super::problem::{Partial, Problem};
+use super::problem::Partial;
 use super::topic_commits::topic_commits;
 use crate::kafka::{DescribeShareGroupOffsets, Link};
 use crate::model::{Commit, Name, Observation, ObservedGroup, Offset};
@@ -16,7 +16,7 @@ use crate::model::{Commit, Name, Observation, ObservedGroup, Offset};
 #[derive(Default)]
 pub struct Positions(HashMap<(Name, Name, usize), (Offset, Offset)>);
 
-pub async fn fetch(link: &mut Link, query: &GroupQuery, listing: &mut Partial<Listing>) -> Result<(), Problem> {
+pub async fn fetch(link: &mut Link, query: &GroupQuery, listing: &mut Partial<Listing>) {
     let ids = listing.value.ids::<DescribeShareGroupOffsets>(query, |group| group.group_type == ObservedGroup::SHARE);
     for ids in ids.chunks(GROUPS_PER_REQUEST) {
         let groups = || {
@@ -25,7 +25,8 @@ pub async fn fetch(link: &mut Link, query: &GroupQuery, listing: &mut Partial<Li
         };
         let request =
             |_| DescribeShareGroupOffsets(DescribeShareGroupOffsetsRequest::default().with_groups(groups().collect()));
-        for answer in link.send(request).await?["groups"].items() {
+        let Some(response) = listing.ask(link, request).await else { continue };
+        for answer in response["groups"].items() {
             let Some(group) =
                 listing.answered::<DescribeShareGroupOffsets>(answer.error_code(), answer["group_id"].text())
             else {
@@ -55,7 +56,6 @@ pub async fn fetch(link: &mut Link, query: &GroupQuery, listing: &mut Partial<Li
             listing.value.share_backlogs.extend(backlogs);
         }
     }
-    Ok(())
 }
 
 impl Positions {

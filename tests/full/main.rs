@@ -7,6 +7,7 @@ mod canary;
 mod clock_steps;
 mod crashes;
 mod elections;
+mod failed_requests;
 mod frozen;
 mod group_kinds;
 mod kafka_exporter;
