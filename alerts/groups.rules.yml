@@ -118,7 +118,9 @@ groups:
             {{ $of_group_on_topic := printf "kafka_cluster=%+q,consumergroup=%+q,topic=%+q" $labels.kafka_cluster $labels.consumergroup $labels.topic -}}
             {{ $lag_offsets := "" }}{{ range printf "max(last_over_time(lagwatch_group_lag_offsets{%[1]s}[5m]))" $of_group_on_topic | query }}{{ $lag_offsets = value . | printf "%.0f" }}{{ end -}}
             {{ $lag_growth := "" }}{{ range printf "round(max(last_over_time(lagwatch_group_lag_growth_offsets_per_second{%[1]s}[5m])), 0.001) > 0" $of_group_on_topic | query }}{{ $lag_growth = value . | printf (or (and (lt (value .) 10.0) "%.2g/s") "%.0f/s") }}{{ end -}}
+            {{ $left_out := "" }}{{ range printf "min(last_over_time(lagwatch_group_unknown_partitions{%[1]s}[5m]) + last_over_time(lagwatch_group_uncommitted_partitions{%[1]s}[5m])) > 0" $of_group_on_topic | query }}{{ $left_out = value . | printf "%.0f" }}{{ end -}}
             Group {{ $labels.consumergroup }} is falling behind on {{ $labels.topic }} in cluster
             {{ $labels.kafka_cluster }}.
             {{ if $lag_offsets }}Its lag is {{ $lag_offsets }} offsets{{ if $lag_growth }}, and grows by
-            {{ $lag_growth }}{{ end }}. {{ end }}Check that its consumers are running and keeping up.
+            {{ $lag_growth }}{{ end }}. {{ if $left_out }}Partitions left out of that: {{ $left_out }}.
+            {{ end }}{{ end }}Check that its consumers are running and keeping up.

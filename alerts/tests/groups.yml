@@ -41,6 +41,26 @@ tests:
       - {eval_time: 13m, alertname: KafkaConsumerGroupLagGrowing, exp_alerts: *firing1}
       - {eval_time: 15m, alertname: KafkaConsumerGroupLagGrowing}  # cleared
 
+  - name: KafkaConsumerGroupLagGrowing says that its total leaves partitions out
+    interval: 1m
+    input_series:
+      - {series: 'lagwatch_group_condition{kafka_cluster="prod",consumergroup="billing",topic="orders",condition="growing"}', values: '1'}
+      - {series: 'lagwatch_group_lag_offsets{kafka_cluster="prod",consumergroup="billing",topic="orders"}', values: '7'}
+      - {series: 'lagwatch_group_unknown_partitions{kafka_cluster="prod",consumergroup="billing",topic="orders"}', values: '1'}
+      - {series: 'lagwatch_group_uncommitted_partitions{kafka_cluster="prod",consumergroup="billing",topic="orders"}', values: '2'}
+    alert_rule_test:
+      - eval_time: 0m
+        alertname: KafkaConsumerGroupLagGrowing
+        exp_alerts:
+          - exp_labels: {kafka_cluster: prod, consumergroup: billing, topic: orders, condition: growing, severity: warning}
+            exp_annotations:
+              summary: Group billing is falling behind on orders in cluster prod.
+              runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupLagGrowing.md
+              page_url: http://localhost:9308/group?cluster=prod&group=billing
+              description: >-
+                Group billing is falling behind on orders in cluster prod. Its lag is 7 offsets.
+                Partitions left out of that: 3. Check that its consumers are running and keeping up.
+
   - name: KafkaConsumerGroupLagGrowing fires with no figure known
     interval: 1m
     input_series:

@@ -48,7 +48,7 @@ def build() -> Dashboard:
         "Consumer group",
         "One consumer group: what is wrong with it, and whether the cause is its pace, its members or one partition.",
         {
-            "Verdict": [_figures(), [shared.group_conditions(GROUP_CONDITIONS), _history()]],
+            "Verdict": [*_figures(), [shared.group_conditions(GROUP_CONDITIONS), _history()]],
             "Is it stuck?": [_stall()],
             "Is it too slow?": _pace(),
             "Where the delay is": delay.section(),
@@ -60,9 +60,9 @@ def build() -> Dashboard:
     )
 
 
-def _figures() -> list[Panel]:
+def _figures() -> list[list[Panel]]:
     severity = f"max({GROUP_CONDITIONS.severity('group_condition', GROUP)})"
-    return [
+    panels = [
         figure(
             "Worst condition",
             "The severity of the worst condition that holds. It is None only if the group was read in full.",
@@ -80,7 +80,7 @@ def _figures() -> list[Panel]:
         ),
         figure(
             "Lag in offsets",
-            "Offsets left to read, over the selected groups and topics. Unknown partitions are left out.",
+            "Offsets left to read, over the selected groups and topics. See Totals for whether it is partial.",
             worst("group_lag_offsets", "sum"),
             "short",
             NEUTRAL,
@@ -94,6 +94,7 @@ def _figures() -> list[Panel]:
             {0: ("Keeping up", "green"), NEVER: ("Not gaining", "orange")},
         ),
         shared.time_to_loss(),
+        shared.totals(),
         fault_count(
             "Overdue partitions",
             "Partitions with something unread whose commit has stood still for too long.",
@@ -101,6 +102,7 @@ def _figures() -> list[Panel]:
             "red",
         ),
     ]
+    return [panels[:3], panels[3:]]
 
 
 def _history() -> Panel:
@@ -139,7 +141,8 @@ def _stall() -> list[Panel]:
 def _pace() -> list[list[Panel]]:
     lag = chart(
         "Lag in offsets",
-        "Offsets left to read. A drop at a reset or a loss is not progress. Unknown partitions are left out.",
+        "Offsets left to read. A drop at a reset or a loss is not progress. "
+        "Partitions that are unknown or have no commit are left out.",
         {GROUP_TOPIC_LEGEND: PROGRESS.gauge("group_lag_offsets", GROUP_TOPIC)},
     )
     rates = chart(

@@ -72,12 +72,13 @@ def _lags() -> Panel:
     lag = FLEET.gauge("group_lag_offsets", GROUP_TOPIC)
     return listing(
         "Lag of every group",
-        "Longest wait first, whether or not a condition holds. Click a group for its detail.",
+        "Longest wait first, whether or not a condition holds. Click a group for its detail. "
+        "A row is partial if it leaves out partitions, which are those that are unknown or have no commit.",
         GROUP_TOPIC,
         [
             Column("Waited", FLEET.gauge("group_lag_seconds", GROUP_TOPIC), "s"),
             Column("Offsets", lag),
-            Column("Unknown partitions", FLEET.least(EVERY_PROGRESS, GROUP_TOPIC)),
+            shared.totals_column(FLEET),
         ],
         links=shared.GROUP_LINKS,
     )

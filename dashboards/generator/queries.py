@@ -22,6 +22,8 @@ FORECAST_COLLECTORS = collectors_behind("lag", "forecast")
 
 # Stands for +Inf in stats and tables, where it has to sort last and be given a name.
 NEVER = 10**10
+# The same, for a figure that leaves out some partitions.
+NEVER_IN_PART = NEVER - 1
 
 
 @dataclass(frozen=True)
@@ -148,9 +150,21 @@ def worst(name: str, across: str = "max") -> str:
     return f"{group_faults(figure, *LAG_COLLECTORS)} unless on () {_lacking(name)}"
 
 
+def left_out(scope: Scope) -> str:
+    """For each group and topic, the partitions that its totals leave out: those unknown, and those with no commit."""
+    both = f"{scope.series(EVERY_PROGRESS)} + {scope.series('group_uncommitted_partitions')}"
+    return f"min by ({GROUP_TOPIC}) ({both})"
+
+
+def capped_in_part(expr: str, scope: Scope) -> str:
+    """Like `capped`, for a time by group and topic. It is NEVER only where no partition is left out."""
+    return f"(clamp_max({expr}, {NEVER_IN_PART}) and on ({GROUP_TOPIC}) {left_out(scope)} > 0) or {capped(expr)}"
+
+
 def soonest_loss() -> str:
-    """The shortest time to loss of the selected groups. It is NEVER only if no forecast is missing."""
+    """The shortest time to loss of the selected groups. It is NEVER only if no forecast or partition is missing."""
     name = "group_time_to_loss_seconds"
     missing = f"({_lacking(name, 'group_retention_headroom_seconds')} or {_lacking('group_lag_seconds')})"
-    safe = f"{NEVER} * {_fully_read(*FORECAST_COLLECTORS)} unless on () {missing}"
+    never = f"({NEVER} - (max({left_out(PROGRESS)}) > bool 0))"
+    safe = f"{never} * {_fully_read(*FORECAST_COLLECTORS)} unless on () {missing}"
     return f"min({PROGRESS.series(name)}) < {NEVER} or {safe}"

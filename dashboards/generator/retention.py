@@ -7,7 +7,6 @@ from .annotations import losses_and_resets
 from .layout import assemble
 from .panels import Column, Panel, chart, fault_count, figure, listing
 from .queries import (
-    EVERY_PROGRESS,
     GROUP_TOPIC,
     GROUP_TOPIC_LEGEND,
     LAG_COLLECTORS,
@@ -15,7 +14,7 @@ from .queries import (
     TOPIC,
     TOPIC_LEGEND,
     TOPICS,
-    capped,
+    capped_in_part,
     consumed,
     finite,
     group_faults,
@@ -34,7 +33,7 @@ def build() -> Dashboard:
         "Retention and loss",
         "How long until retention deletes unread records, what would avoid it, and what is already lost.",
         {
-            "Verdict": [_figures(), [_forecast()]],
+            "Verdict": [*_figures(), [_forecast()]],
             "How long is left?": [_time_left()],
             "What was lost?": _losses(),
             "What do the topics keep?": [_topics()],
@@ -44,14 +43,15 @@ def build() -> Dashboard:
     )
 
 
-def _figures() -> list[Panel]:
+def _figures() -> list[list[Panel]]:
     def lost(cause: str) -> str:
         offsets = PROGRESS.where(f'cause="{cause}"').gauge("group_recent_lost_offsets", GROUP_TOPIC)
         return group_faults(f"sum({offsets})", *LAG_COLLECTORS)
 
     recently = "It is an upper bound, counted since the last quiet hour."
-    return [
+    panels = [
         shared.out_of_sight(),
+        shared.totals(),
         shared.time_to_loss(),
         figure(
             "Least headroom",
@@ -74,6 +74,7 @@ def _figures() -> list[Panel]:
             "red",
         ),
     ]
+    return [panels[:4], panels[4:]]
 
 
 def _forecast() -> Panel:
@@ -84,11 +85,11 @@ def _forecast() -> Panel:
         "A topic that is only compacted, or unlimited, has no forecast. Nor has a group that lagwatch cannot read.",
         labels,
         [
-            Column("Headroom", capped(HEADROOM), "s", shared.NO_LOSS),
+            Column("Headroom", capped_in_part(HEADROOM, PROGRESS), "s", shared.NO_LOSS),
             shared.time_to_loss_column(PROGRESS),
             Column("Reads", READ_RATE, "cps"),
             Column("Needs", REQUIRED_RATE, "cps", blank="-"),
-            Column("Unknown partitions", PROGRESS.least(EVERY_PROGRESS, GROUP_TOPIC)),
+            shared.totals_column(PROGRESS),
             Column(None, PROGRESS.gauge("group_retention_limit_info", labels)),
         ],
         links=shared.GROUP_LINKS,

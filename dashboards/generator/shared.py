@@ -9,12 +9,15 @@ from .queries import (
     GROUP_TOPIC,
     GROUP_TOPIC_LEGEND,
     NEVER,
+    NEVER_IN_PART,
+    PROGRESS,
     TOPIC,
     Scope,
-    capped,
+    capped_in_part,
     cluster_status,
     faults,
     finite,
+    left_out,
     soonest_loss,
 )
 
@@ -24,7 +27,7 @@ SEVERITIES: States = {
     Severity.WARNING: ("Warning", "orange"),
     Severity.CRITICAL: ("Critical", "red"),
 }
-NO_LOSS: States = {NEVER: ("Not at this pace", "green")}
+NO_LOSS: States = {NEVER: ("Not at this pace", "green"), NEVER_IN_PART: ("Partly unknown", "blue")}
 UP_OR_DOWN: States = {0: ("Down", "red"), 1: ("Up", "green")}
 EMPTY = "An empty table is good news only while the figures above are known."
 
@@ -133,7 +136,23 @@ def time_to_loss() -> Panel:
 
 
 def time_to_loss_column(scope: Scope) -> Column:
-    return Column("Time to loss", capped(scope.least("group_time_to_loss_seconds", GROUP_TOPIC)), "s", NO_LOSS)
+    time = capped_in_part(scope.least("group_time_to_loss_seconds", GROUP_TOPIC), scope)
+    return Column("Time to loss", time, "s", NO_LOSS)
+
+
+def totals() -> Panel:
+    return figure(
+        "Totals",
+        "Partial if the figures beside it leave out a partition that is unknown or has no commit, even an empty one.",
+        f"max({left_out(PROGRESS)}) > bool 0",
+        "none",
+        {},
+        {0: ("Complete", "green"), 1: ("Partial", "orange")},
+    )
+
+
+def totals_column(scope: Scope) -> Column:
+    return Column("Partitions left out", left_out(scope))
 
 
 def time_to_loss_chart(scope: Scope) -> Panel:

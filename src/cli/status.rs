@@ -119,11 +119,11 @@ fn print(Everything { clusters, brokers, groups }: &Everything, output: &mut imp
     let rows = groups.iter().map(|group| {
         let headroom =
             group.topics.iter().filter_map(|progress| progress.retention_headroom_seconds.figure()).reduce(f64::min);
-        let lag = if group.unknown_partitions > 0 && group.lag_offsets.is_some() { "+?" } else { "" };
+        let totals = group.totals();
         let figures = [
-            group.lag_offsets.as_count() + lag,
-            group.lag_seconds.as_time(),
-            headroom.map_or("-".into(), |time| time.as_time()),
+            totals.lag(&group.lag_offsets),
+            totals.wait(&group.lag_seconds),
+            headroom.map_or("-".into(), |time| totals.time_left(&time)),
         ];
         let [lag, behind, headroom] = if group.has_no_commits() { ["-"; 3].map(String::from) } else { figures };
         [
@@ -137,6 +137,9 @@ fn print(Everything { clusters, brokers, groups }: &Everything, output: &mut imp
         ]
     });
     table(output, ["STATUS", "GROUP", "MEMBERS", "LAG", "BEHIND", "HEADROOM", "REASON"], rows)?;
+    if groups.iter().any(|group| group.is_partial && group.lag_offsets.is_some()) {
+        writeln!(output, "+? marks a partial total: a partition is unknown, or has records and no commit.\n")?;
+    }
 
     let rows = groups.iter().flat_map(|group| &group.topics).flat_map(|progress| {
         progress.partitions.iter().map(|partition| {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::partial::{Totals, is_partial};
 use super::search::contains;
 use super::words::Seconds;
 use super::{DelayView, Standing, Status, Verdict, reasons};
@@ -25,7 +26,10 @@ pub struct GroupView {
     pub lag_offsets: Option<u64>,
     pub lag_seconds: Option<Seconds>,
     pub time_to_loss_seconds: Option<Seconds>,
+    /// Whether those three leave out a partition that could change them.
+    pub is_partial: bool,
     pub unknown_partitions: u32,
+    pub uncommitted_partitions: u32,
     pub topics: Vec<ProgressView>,
 }
 
@@ -34,6 +38,7 @@ pub struct ProgressView {
     pub topic: Name,
     pub lag_offsets: Option<u64>,
     pub lag_seconds: Option<Seconds>,
+    pub is_partial: bool,
     pub unknown_partitions: u32,
     pub uncommitted_partitions: u32,
     pub expired_offsets: Option<u64>,
@@ -146,6 +151,10 @@ fn time_to_loss(group: &GroupReport) -> Option<Seconds> {
 }
 
 impl GroupView {
+    pub fn totals(&self) -> Totals {
+        Totals { is_partial: self.is_partial }
+    }
+
     /// The seconds until a loss, if one is forecast.
     pub fn forecast_loss(&self) -> Option<f64> {
         self.time_to_loss_seconds.map(|time| time.0).filter(|time| time.is_finite())
@@ -191,18 +200,25 @@ impl GroupView {
             lag_offsets: group.topics.iter().filter_map(|progress| progress.lag).reduce(u64::saturating_add),
             lag_seconds: waits.and_then(|waits| waits.into_iter().reduce(f64::max)).map(Seconds),
             time_to_loss_seconds: time_to_loss(group),
+            is_partial: group.topics.iter().any(|progress| is_partial(progress, report)),
             unknown_partitions: group.topics.iter().map(|progress| progress.unknown_partitions).sum(),
+            uncommitted_partitions: group.topics.iter().map(|progress| progress.uncommitted_partitions).sum(),
             topics: group
                 .topics
                 .iter()
-                .map(|progress| ProgressView::new(progress, &group.name, in_detail.then_some(report)))
+                .map(|progress| ProgressView::new(progress, &group.name, report, in_detail))
                 .collect(),
         }
     }
 }
 
 impl ProgressView {
-    fn new(progress: &ProgressReport, group: &Name, in_detail: Option<&Report>) -> Self {
+    pub fn totals(&self) -> Totals {
+        Totals { is_partial: self.is_partial }
+    }
+
+    fn new(progress: &ProgressReport, group: &Name, report: &Report, in_detail: bool) -> Self {
+        let in_detail = in_detail.then_some(report);
         let logs = in_detail.and_then(|report| report.log(&progress.topic)).map_or(&[][..], |log| &log.partitions);
         let partitions =
             progress.partitions.iter().filter(|_| in_detail.is_some()).enumerate().map(|(partition, cursor)| {
@@ -224,6 +240,7 @@ impl ProgressView {
             topic: progress.topic.clone(),
             lag_offsets: progress.lag,
             lag_seconds: progress.lag_seconds.map(Seconds),
+            is_partial: is_partial(progress, report),
             unknown_partitions: progress.unknown_partitions,
             uncommitted_partitions: progress.uncommitted_partitions,
             expired_offsets: progress.expired,

@@ -1,10 +1,35 @@
 //! The JSON API.
 
+use std::process::Command;
+
 use anyhow::Result;
+use lagwatch_lab::process::output_of;
 use lagwatch_lab::workload::{Records, Topic};
 use serde_json::{Value, json};
 
-use crate::fixture::{shared, watch};
+use crate::fixture::{binary, shared, watch};
+
+#[test]
+fn every_total_says_that_it_leaves_out_records_with_no_commit() -> Result<()> {
+    let (kafka, client) = shared()?;
+    client.create_topic(Topic::new("partial", 2))?;
+    client.produce(&Records::to("partial", 1..2), 1_843)?;
+    client.commit("partial", "partial", &[(0, 0)])?;
+    let watcher = watch(&kafka, "partial", "")?;
+    watcher.wait_for("a forecast", |metrics| metrics.value("group_retention_headroom_seconds", &[]))?;
+
+    let group = &watcher.json("/api/v1/groups")?["groups"][0];
+    assert_eq!(
+        json!([group["lag_offsets"], group["is_partial"], group["uncommitted_partitions"]]),
+        json!([0, true, 1])
+    );
+    let table =
+        output_of(Command::new(binary()).args(["status", "--group=partial", "--kafka.server", &kafka.bootstrap()]))?;
+    for text in [watcher.get("/")?.1, watcher.get("/group?cluster=default&group=partial")?.1, table] {
+        assert!(text.contains("0+?") && text.contains("0s+?") && !text.contains("never<"), "{text}");
+    }
+    Ok(())
+}
 
 #[test]
 fn lists_are_worst_first_filtered_and_paged_and_refusals_name_their_cause() -> Result<()> {

@@ -182,8 +182,8 @@ conditions!(GroupCondition {
         alert: Some(AlertRow {
             name: "LagGrowing", file: GROUPS,
             summary: "Group {group} is falling behind on {topic} in cluster {cluster}.",
-            text: "[Its lag is {lag_offsets} offsets[, and grows by {lag_growth}]. ]Check that its consumers are \
-                running and keeping up.",
+            text: "[Its lag is {lag_offsets} offsets[, and grows by {lag_growth}]. [Partitions left out of that: \
+                {left_out}. ]]Check that its consumers are running and keeping up.",
         }),
     }
     Dormant = "dormant" {

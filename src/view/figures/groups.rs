@@ -24,6 +24,11 @@ pub const ON_TOPIC: &[Definition] = &[
         .read(|of| Some(of.progress?.lag_seconds?.as_time()))
         .query(Show::Time, "max(last_over_time(lagwatch_group_lag_seconds{$of}[5m])) > 0"),
     figure("lag_offsets").query(Show::Count, "max(last_over_time(lagwatch_group_lag_offsets{$of}[5m]))"),
+    figure("left_out").query(
+        Show::Count,
+        "min(last_over_time(lagwatch_group_unknown_partitions{$of}[5m]) \
+         + last_over_time(lagwatch_group_uncommitted_partitions{$of}[5m])) > 0",
+    ),
     figure("lag_growth").query(
         Show::Rate,
         "round(max(last_over_time(lagwatch_group_lag_growth_offsets_per_second{$of}[5m])), 0.001) > 0",

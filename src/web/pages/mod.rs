@@ -56,6 +56,12 @@ struct Overview {
     offset: usize,
 }
 
+impl Overview {
+    fn has_partial_total(&self) -> bool {
+        self.groups.iter().any(|group| group.is_partial && group.lag_offsets.is_some())
+    }
+}
+
 #[derive(Template)]
 #[template(path = "group.html")]
 struct GroupPage {
