@@ -55,6 +55,7 @@ impl Tracker {
         if finding.topology().is_some_and(is_foreign) {
             return;
         }
+        self.cluster.wake(&self.settings, now);
         let events_before = self.outbox.events.len();
         let (interval, is_reachable) = (self.interval(), self.report.up);
         let context = &mut Context { now, interval, is_reachable, settings: &self.settings, outbox: &mut self.outbox };
@@ -95,6 +96,7 @@ impl Tracker {
                 self.report.collectors.extend(readings.collectors);
             }
         }
+        self.cluster.follow_collectors(&self.report.collectors, &self.settings);
         if self.cluster.take_changed() || self.outbox.events.len() > events_before {
             self.outbox.changed.insert(Piece::Cluster);
         }

@@ -98,6 +98,17 @@ impl<K: Ord> Faults<K> {
         });
     }
 
+    /// For the keys whose evidence has been turned off, and so is not worth waiting for.
+    pub fn lapse_at_once(&mut self, is_off: impl Fn(&K) -> bool) {
+        self.faults.retain(|key, fault| {
+            let is_stale = fault.unknown_since.is_some() && is_off(key);
+            if is_stale && fault.stage == Stage::Holds {
+                (fault.stage, self.changed) = (Stage::Lapsed, true);
+            }
+            !is_stale || fault.stage == Stage::Lapsed
+        });
+    }
+
     pub fn retain(&mut self, keep: impl Fn(&K) -> bool) {
         self.faults.retain(|key, fault| {
             let kept = keep(key);

@@ -22,6 +22,7 @@ pub struct Report {
     pub last_poll: Option<Poll>,
     pub collectors: BTreeMap<Collector, Outcome>,
     pub verdicts: Vec<ClusterVerdict>,
+    pub lapsed: Vec<LapsedVerdict>,
     pub brokers: Vec<BrokerReport>,
     /// Live brokers that gave nothing in the last poll.
     pub unanswering: Vec<BrokerId>,
@@ -75,13 +76,24 @@ pub struct ClusterVerdict {
     pub since: Time,
 }
 
+/// It held when it could last be checked, which is too long ago to alert on.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LapsedVerdict {
+    pub condition: ClusterCondition,
+    pub subject: Subject,
+    pub last_seen: Time,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct TopicReport {
     pub name: Name,
     pub partitions: u32,
     pub under_replicated: u32,
+    pub min_isr: Option<u32>,
     /// Absent if it depends on a minimum that is unknown.
     pub under_min_isr: Option<u32>,
+    /// Those of them whose replicas are all in sync, and too few.
+    pub short_of_replicas: u32,
     pub on_last_replica: u32,
     pub offline: u32,
 }

@@ -14,6 +14,8 @@ pub struct Survey {
     pub settings: Vec<(usize, TopicSettings)>,
     /// How long the brokers keep an idle group's commits.
     pub offsets_retention: Option<Duration>,
+    /// Whether each broker lowers a minimum ISR to the number of replicas. Asked only while some topic has too few.
+    pub caps_min_isr: Vec<(BrokerId, bool)>,
     /// Of the brokers that answered.
     pub disks: Vec<(BrokerId, Vec<LogDir>)>,
     /// By topic and partition.

@@ -28,6 +28,7 @@ mod shares;
 mod survey;
 mod tails;
 mod topic_commits;
+mod versions;
 
 pub use controller::ControllerPoller;
 pub use denials::RETRY_AFTER_POLLS;

@@ -9,7 +9,7 @@ use tokio::time::Instant;
 use super::denials::{CLUSTER, Denials};
 use super::offsets::{self, BrokerQueries, EARLIEST, EARLIEST_LOCAL, LATEST, Listed};
 use super::pool::{BrokerPool, Job};
-use super::{Poller, configs, log_dirs};
+use super::{Poller, configs, log_dirs, versions};
 use crate::config::ClusterSettings;
 use crate::kafka::{Dialer, Link};
 use crate::model::{Collector, Finding, Name, Offset, Outcome, Stability, Survey, Topic, TopicSettings, Topology};
@@ -53,6 +53,7 @@ impl Poller for SurveyPoller {
         self.pool.update_brokers(&topology);
         let mut survey = Survey { topology, is_whole: is_due, ..Survey::default() };
         self.read_settings(&mut survey, wanted).await;
+        self.read_caps(&mut survey).await;
         if is_due {
             self.known.retain(|name, _| survey.topology.topic(name).is_some());
             self.read_offsets_retention(&mut survey).await;
@@ -104,6 +105,18 @@ impl SurveyPoller {
             survey
                 .settings
                 .extend(stated.map(|retention| (index, TopicSettings { retention, ..TopicSettings::default() })));
+        }
+    }
+
+    /// Has no collector: without it, the count of partitions under their minimum is unknown where it matters.
+    async fn read_caps(&mut self, survey: &mut Survey) {
+        let is_short = |&(topic, settings): &(usize, TopicSettings)| {
+            let mut partitions = survey.topology.topics[topic].partitions.iter();
+            partitions.any(|partition| Some(partition.isr.len() as u32) < settings.min_isr)
+        };
+        if survey.settings.iter().any(is_short) {
+            let work: Vec<_> = survey.topology.brokers.iter().map(|broker| (broker.id, ())).collect();
+            survey.caps_min_isr = self.pool.ask(work, versions::caps_min_isr).await.values;
         }
     }
 

@@ -14,6 +14,13 @@ stored! {
         moves: Moves,
         disks: Vec<Disk>,
         unclean: Unclean,
+        shortages: Vec<Shortage>,
+    }
+
+    Shortage {
+        topic: Name,
+        ends: u64,
+        is_written: bool,
     }
 
     Broker {
@@ -43,6 +50,7 @@ stored! {
         suspect: i32,
         suspect_is_leader: bool,
         basis: Basis,
+        onset: Onset,
     }
 
     Moves {
@@ -103,4 +111,13 @@ pub enum Basis {
     Guess,
     Pattern,
     FollowerWasDown,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Onset {
+    #[default]
+    Dropped,
+    Election,
+    Inherited,
 }

@@ -56,8 +56,10 @@ impl BrokerView {
     fn new(broker: &BrokerReport, report: &Report) -> Self {
         let (status, registration) = (broker.status, broker.registration.as_ref());
         let verdicts = report.verdicts.iter().filter(|verdict| verdict.subject == Subject::Broker(broker.id));
+        let lapsed = reasons::of_lapsed(report.lapsed.iter().filter(|own| own.subject == Subject::Broker(broker.id)));
         let otherwise = match status {
             None => (Status::Unknown, "The cluster does not answer.".into()),
+            Some(_) if lapsed.is_some() => (Status::Unknown, lapsed.unwrap_or_default()),
             Some(status) if !status.up => {
                 (Status::Pending, reasons::of_broker(ClusterCondition::BrokerDown, broker, report))
             }

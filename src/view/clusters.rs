@@ -60,10 +60,12 @@ impl ClusterView {
             .brokers
             .iter()
             .any(|broker| broker.suspect.is_some() || broker.status.is_some_and(|status| !status.up));
+        let lapsed = reasons::of_lapsed(report.lapsed.iter());
         let otherwise = match essential {
             _ if !report.up => (Status::Unknown, reasons::unreachable(report)),
             _ if is_stale => (Status::Unknown, "No recent poll has ended.".into()),
             Some(name) => (Status::Unknown, format!("Some {name} cannot be read.")),
+            None if lapsed.is_some() => (Status::Unknown, lapsed.unwrap_or_default()),
             None if has_fault => (Status::Pending, "A broker has a fault that has not lasted yet.".into()),
             None => (Status::Ok, String::new()),
         };

@@ -3,8 +3,8 @@
 use super::figures::{self, Facts};
 use super::sentence::Sentence;
 use crate::model::{
-    BrokerReport, ClusterCondition, ClusterVerdict, ConditionRow, GroupCondition, GroupReport, ProgressReport, Report,
-    Subject, Time,
+    BrokerReport, ClusterCondition, ClusterVerdict, ConditionRow, GroupCondition, GroupReport, LapsedVerdict,
+    ProgressReport, Report, Subject, Time,
 };
 
 fn say(row: &ConditionRow, facts: Facts<'_>) -> String {
@@ -34,6 +34,19 @@ pub fn of_cluster(verdict: &ClusterVerdict, report: &Report) -> String {
 
 pub fn of_broker(condition: ClusterCondition, broker: &BrokerReport, report: &Report) -> String {
     say(condition.row(), Facts { broker: Some(broker), ..Facts::of(report) })
+}
+
+/// Names the one that was seen last.
+pub fn of_lapsed<'a>(lapsed: impl Iterator<Item = &'a LapsedVerdict> + Clone) -> Option<String> {
+    let LapsedVerdict { condition, subject, last_seen } = lapsed.clone().max_by_key(|lapsed| lapsed.last_seen)?;
+    let place = match subject {
+        Subject::Cluster => String::new(),
+        Subject::Broker(id) => format!(" on broker {id}"),
+        Subject::Topic(topic) => format!(" on {topic}"),
+    };
+    let others = Some(lapsed.count() - 1).filter(|&count| count > 0).map(|count| format!(" Nor can {count} more."));
+    let (name, others) = (condition.name(), others.unwrap_or_default());
+    Some(format!("{name}{place}, last seen at {last_seen}, can no longer be checked.{others}"))
 }
 
 pub fn unreachable(report: &Report) -> String {

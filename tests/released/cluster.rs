@@ -166,6 +166,7 @@ impl Cluster {
             is_whole: true,
             settings: self.topics.values().map(settings).enumerate().collect(),
             offsets_retention: Some(Duration::from_hours(6)),
+            caps_min_isr: self.brokers.iter().map(|&broker| (broker, true)).collect(),
             disks: disks.collect(),
             partitions: partitions.collect(),
             collectors: vec![(Collector::LogDirs, Outcome::Success)],

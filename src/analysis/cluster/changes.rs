@@ -1,10 +1,11 @@
 //! Changes of ISR and of leader, found by comparing views. What changes and changes back between two cannot be seen.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::brokers::KnownBrokers;
 use super::moves::Moves;
+use super::suspects::{Onset, Pair, Shifts};
 use crate::analysis::context::Context;
 use crate::model::{
     Address, BrokerId, Detail, IsrChange, LeaderChange, Name, Partition, PartitionSample, Topic, Topology,
@@ -19,6 +20,8 @@ pub struct Views {
     pub baseline: Arc<Topology>,
     source: Option<Address>,
     doubts: u8,
+    /// The cluster has been unreachable since the baseline.
+    has_gap: bool,
 }
 
 /// Gathered by broker, so that a storm is a few events.
@@ -27,6 +30,9 @@ pub struct Changes {
     shrinks: BTreeMap<BrokerId, FollowerChange>,
     expands: BTreeMap<BrokerId, FollowerChange>,
     leaders: BTreeMap<Option<BrokerId>, LeaderChange>,
+    pub shifts: Shifts,
+    /// Those that gave up the lead of a partition and left its ISR, as a broker that shuts down does.
+    leaving: BTreeSet<BrokerId>,
 }
 
 #[derive(Debug, Default)]
@@ -36,6 +42,10 @@ struct FollowerChange {
 }
 
 impl Views {
+    pub fn interrupt(&mut self) {
+        self.has_gap = true;
+    }
+
     /// Absent for a view that may be older than the last.
     pub fn compare(&mut self, view: &Arc<Topology>, moves: &mut Moves) -> Option<Changes> {
         let changed: Vec<_> = (view.topics.iter())
@@ -49,13 +59,21 @@ impl Views {
             self.doubts += 1;
             return None;
         }
+        let (mut changes, has_gap) = (Changes::default(), std::mem::take(&mut self.has_gap));
+        changes.shifts.otherwise = match (self.baseline.brokers.is_empty(), has_gap) {
+            (true, false) => Onset::Dropped,
+            (true, true) => Onset::Election,
+            (false, _) => Onset::Inherited,
+        };
         (self.baseline, self.doubts) = (view.clone(), 0);
-        let mut changes = Changes::default();
         for (old, topic) in changed {
             for (number, (old, new)) in old.partitions.iter().zip(&topic.partitions).enumerate() {
                 changes.add(&topic.name, number, old, new, moves);
+                changes.note_shifts(old, new, has_gap);
             }
         }
+        let of_leavers = changes.shifts.shrinks.iter_mut().filter(|(pair, _)| changes.leaving.contains(&pair.follower));
+        of_leavers.for_each(|(_, onset)| *onset = Onset::Election);
         Some(changes)
     }
 }
@@ -82,6 +100,24 @@ impl Changes {
                 brokers.totals(broker).leader_changes += change.affected.partitions;
             }
             context.emit(Detail::LeaderChange(LeaderChange { broker, ..change }));
+        }
+    }
+
+    fn note_shifts(&mut self, old: &Partition, new: &Partition, has_gap: bool) {
+        // Some versions raise the epoch at each shrink, so it points to an election only across a gap.
+        let is_same_term = old.leader == new.leader
+            && !(has_gap && (new.leader_epoch.is_none() || old.leader_epoch != new.leader_epoch));
+        let onset = if is_same_term { Onset::Dropped } else { Onset::Election };
+        self.leaving.extend(old.leader.filter(|leader| new.leader != old.leader && !new.isr.contains(leader)));
+        for &follower in new.replicas.iter().filter(|replica| old.replicas.contains(replica)) {
+            let pair = Pair { leader: new.leader, follower };
+            match (old.isr.contains(&follower), new.isr.contains(&follower)) {
+                (true, false) => {
+                    _ = self.shifts.shrinks.entry(pair).and_modify(|known| *known = onset.min(*known)).or_insert(onset)
+                }
+                (false, true) => _ = self.shifts.expands.insert(pair),
+                _ => {}
+            }
         }
     }
 

@@ -24,6 +24,8 @@ pub struct Control {
 #[derive(Clone, Copy, Debug)]
 struct Applied {
     offset: Offset,
+    /// The first of an unbroken run of probes.
+    first_probed_at: Time,
     probed_at: Time,
     /// A front that it has not reached yet, and since when.
     trailing: Option<(Offset, Time)>,
@@ -35,6 +37,8 @@ struct Front {
     advanced_at: Time,
     probed_at: Time,
     streak: u8,
+    /// No live broker answers probes any more.
+    is_old: bool,
 }
 
 impl Control {
@@ -44,17 +48,19 @@ impl Control {
         let Some(offset) = offset else { return };
         // The old address of a broker that has left may lead to another cluster.
         if view.broker(broker).is_some() {
-            let front = self.front.get_or_insert(Front { offset, advanced_at: now, probed_at: now, streak: 0 });
+            let front =
+                self.front.get_or_insert(Front { offset, advanced_at: now, probed_at: now, streak: 0, is_old: false });
             if offset > front.offset && last.is_some_and(|last| offset > last.offset) {
                 let was_beating = front.streak >= BEATS || front.probed_at - front.advanced_at < TOO_LONG;
                 (front.advanced_at, front.streak) = (now, if was_beating { front.streak.saturating_add(1) } else { 1 });
             }
-            (front.offset, front.probed_at) = (front.offset.max(offset), now);
+            (front.offset, front.probed_at, front.is_old) = (front.offset.max(offset), now, false);
         }
         let is_ahead = |&(goal, _): &(Offset, Time)| goal > offset;
         let trailing = last.and_then(|last| last.trailing).filter(is_ahead);
         let trailing = trailing.or(self.front.map(|front| (front.offset, now)).filter(is_ahead));
-        self.applied.insert(broker, Applied { offset, probed_at: now, trailing });
+        let first_probed_at = last.map_or(now, |last| last.first_probed_at);
+        self.applied.insert(broker, Applied { offset, first_probed_at, probed_at: now, trailing });
     }
 
     pub fn record_quorum(&mut self, answer: QuorumAnswer, now: Time) {
@@ -63,7 +69,15 @@ impl Control {
 
     /// Forgets the brokers whose probes have stopped coming back.
     pub fn forget_silent(&mut self, probe_period: Duration, now: Time) {
-        self.applied.retain(|_, applied| now - applied.probed_at <= TOO_LONG + probe_period * 3);
+        let is_old = |probed_at: Time| now - probed_at > TOO_LONG + probe_period * 3;
+        self.applied.retain(|_, applied| !is_old(applied.probed_at));
+        self.front.iter_mut().for_each(|front| front.is_old = is_old(front.probed_at));
+    }
+
+    pub fn forget_old_quorum(&mut self, silence: Duration, now: Time) {
+        if now - self.quorum.1 > silence {
+            self.quorum.0 = QuorumAnswer::Unknown;
+        }
     }
 
     /// Probes are not simultaneous, so a broker trails only if it lacks what another had at an earlier round.
@@ -79,8 +93,15 @@ impl Control {
         self.applied.get(&broker).is_some_and(has_trailed)
     }
 
+    /// Unknown until it has been probed for long enough to be found stale.
+    pub fn is_stuck(&self, broker: BrokerId) -> Option<bool> {
+        let (applied, is_stale) = (self.applied.get(&broker)?, self.is_stale(broker));
+        let is_open_to_doubt = applied.probed_at - applied.first_probed_at < TOO_LONG * 4;
+        (is_stale || !is_open_to_doubt).then_some(is_stale)
+    }
+
     pub fn is_leaderless(&self) -> Option<bool> {
-        let front = self.front.filter(|front| front.streak > 0);
+        let front = self.front.filter(|front| front.streak > 0 && !front.is_old);
         if front.is_some_and(|front| front.probed_at - front.advanced_at < TOO_LONG) {
             return Some(false);
         }

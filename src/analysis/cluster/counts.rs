@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::minimums::Minimums;
 use super::moves::Moves;
 use super::suspects::Pair;
+use crate::analysis::context::Context;
 use crate::analysis::logs::Logs;
 use crate::model::{BrokerId, BrokerStatus, Topic, TopicReport, Topology};
 
@@ -17,22 +19,27 @@ pub struct ReplicaCounts {
 }
 
 impl ReplicaCounts {
-    pub fn take(topology: &Topology, moves: &Moves, logs: &Logs) -> Self {
+    pub fn take(topology: &Topology, moves: &Moves, minimums: &Minimums, logs: &Logs, context: &Context<'_>) -> Self {
         let mut counts = Self::default();
         counts.brokers.extend(topology.replica_holders.iter().map(|&id| (id, BrokerStatus::default())));
         for broker in &topology.brokers {
             counts.brokers.entry(broker.id).or_default().up = true;
         }
-        counts.topics =
-            topology.topics.iter().map(|topic| counts.count(topic, moves, logs.min_isr(&topic.name))).collect();
+        let count = |topic: &Arc<Topic>| counts.count(topic, moves, minimums, minimums.of(&topic.name, logs, context));
+        counts.topics = topology.topics.iter().map(count).collect();
         counts.measure_skew();
         counts
     }
 
-    fn count(&mut self, topic: &Topic, moves: &Moves, min_isr: Option<u32>) -> TopicReport {
+    fn count(&mut self, topic: &Topic, moves: &Moves, minimums: &Minimums, min_isr: Option<u32>) -> TopicReport {
         let partitions = topic.partitions.len() as u32;
-        let mut report =
-            TopicReport { name: topic.name.clone(), partitions, under_min_isr: Some(0), ..TopicReport::default() };
+        let mut report = TopicReport {
+            name: topic.name.clone(),
+            partitions,
+            min_isr,
+            under_min_isr: Some(0),
+            ..TopicReport::default()
+        };
         for (number, partition) in topic.partitions.iter().enumerate() {
             partition.replicas.iter().for_each(|&replica| self.brokers.entry(replica).or_default().replicas += 1);
             let mut missing = 0;
@@ -54,13 +61,18 @@ impl ReplicaCounts {
             let status = self.brokers.entry(leader).or_default();
             status.leader_partitions += 1;
             status.non_preferred += u32::from(partition.replicas.first() != Some(&leader));
-            if missing > 0 {
+            let in_sync = partition.isr.len() as u32;
+            let is_under = if missing > 0 {
                 status.under_replicated_partitions += 1;
-                let in_sync = partition.isr.len() as u32;
                 report.on_last_replica += u32::from(in_sync == 1 && missing >= 2);
-                report.under_min_isr =
-                    report.under_min_isr.zip(min_isr).map(|(count, min)| count + u32::from(in_sync < min));
-            }
+                min_isr.map(|min| in_sync < min)
+            } else {
+                let is_short = minimums.is_short(&topic.name, min_isr, in_sync, leader);
+                report.short_of_replicas += u32::from(is_short == Some(true));
+                is_short
+            };
+            report.under_min_isr =
+                report.under_min_isr.zip(is_under).map(|(count, is_under)| count + u32::from(is_under));
         }
         report
     }

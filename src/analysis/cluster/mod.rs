@@ -6,9 +6,12 @@ mod control;
 mod counts;
 mod delays;
 mod disks;
+mod minimums;
 mod moves;
 mod producers;
+mod sight;
 mod suspects;
+mod transactions;
 mod unclean;
 mod verdicts;
 
@@ -21,16 +24,19 @@ use self::control::Control;
 use self::counts::ReplicaCounts;
 use self::delays::Delays;
 use self::disks::Disks;
+use self::minimums::Minimums;
 use self::moves::Moves;
 use self::producers::Producers;
+use self::sight::Sight;
 use self::suspects::{Suspects, Suspicion};
+use self::transactions::Transactions;
 use self::unclean::Unclean;
 use super::context::Context;
 use super::logs::Logs;
 use crate::judge::Faults;
 use crate::model::{
-    BrokerId, BrokerReport, CanaryReport, CanaryTrip, ClusterCondition, ClusterVerdict, Detail, LogReport, Name,
-    Reading, Reassignment, Report, Subject, Survey, Time, Topology, UncleanElection, Written,
+    BrokerId, BrokerReport, CanaryReport, CanaryTrip, ClusterCondition, ClusterVerdict, Detail, LapsedVerdict,
+    LogReport, Name, Reading, Reassignment, Report, Subject, Survey, Time, Topology, UncleanElection, Written,
 };
 use crate::stored;
 
@@ -50,23 +56,30 @@ pub struct Cluster {
     delays: Delays,
     control: Control,
     canaries: BTreeMap<BrokerId, CanaryReport>,
+    /// When each leader's latest trip ended, if that was lately.
+    canary_tried_at: BTreeMap<BrokerId, Time>,
     producers: BTreeMap<Name, Producers>,
+    minimums: Minimums,
+    transactions: Transactions,
+    sight: Sight,
 }
 
 impl Cluster {
     pub fn handle_topology(&mut self, view: Arc<Topology>, logs: &Logs, context: &mut Context<'_>) {
-        let Some(changes) = self.views.compare(&view, &mut self.moves) else {
+        self.sight.is_unreachable = false;
+        let Some(mut changes) = self.views.compare(&view, &mut self.moves) else {
             return self.observe(ClusterCondition::ClusterUnreachable, Subject::Cluster, Some(false), context);
         };
         self.moves.follow(&view, context);
-        let counts = ReplicaCounts::take(&view, &self.moves, logs);
+        let counts = ReplicaCounts::take(&view, &self.moves, &self.minimums, logs, context);
         self.brokers.follow(&view, &counts, context);
+        let shifts = std::mem::take(&mut changes.shifts);
         changes.record(&mut self.brokers, context);
 
         let (memory, now) = (context.settings.cluster_policy.flapping.within, context.now);
-        self.suspects.update(&counts.pairs, |broker| view.broker(broker).is_some(), memory, now);
+        self.suspects.update(&counts.pairs, &shifts, |broker| view.broker(broker).is_some(), memory, now);
         self.suspicions = self.suspects.suspicions();
-        self.control.forget_silent(context.settings.poll.isr_interval, now);
+        self.forget_stale_readings(context);
         self.unclean.age(now);
         self.judge(&counts, context);
         self.counts = Some(counts);
@@ -74,16 +87,30 @@ impl Cluster {
 
     pub fn handle_unreachable(&mut self, context: &Context<'_>) {
         self.counts = None;
+        self.views.interrupt();
+        // Only once, since its own hold has to run.
+        if !std::mem::replace(&mut self.sight.is_unreachable, true) {
+            self.faults.interrupt();
+        }
         self.observe(ClusterCondition::ClusterUnreachable, Subject::Cluster, Some(true), context);
     }
 
     pub fn handle_logs(&mut self, logs: &[LogReport], by_leader: BTreeMap<BrokerId, Written>, context: &Context<'_>) {
         by_leader.into_iter().for_each(|(leader, written)| self.brokers.totals(leader).written.add(written));
-        self.judge_topics(logs, context);
+        if let Some(counts) = &self.counts {
+            self.minimums.follow_writes(&counts.topics, logs);
+        }
+        if !self.sight.is_unreachable {
+            self.judge_topics(logs, context);
+        }
     }
 
     pub fn handle_survey(&mut self, survey: &Survey, context: &Context<'_>) {
+        if !self.sight.is_unreachable {
+            self.minimums.learn(survey);
+        }
         if survey.is_whole {
+            self.transactions.learn(survey);
             self.disks.learn(survey, context.settings.cluster_policy.disk_filling, context.now);
             self.moves.measure(survey, context.now);
         }
@@ -93,7 +120,7 @@ impl Cluster {
     pub fn handle_reading(&mut self, reading: Reading, topology: &Topology, context: &Context<'_>) {
         match reading {
             Reading::Probe(probe) => {
-                self.delays.record(probe);
+                self.delays.record(probe, context.now);
                 self.control.record_offset(probe.broker, probe.metadata_offset, topology, context.now);
             }
             Reading::FollowerLag(lags) => self.follower_lag = lags,
@@ -101,7 +128,7 @@ impl Cluster {
             Reading::Arrival(arrival) => {
                 self.producers.entry(arrival.topic.clone()).or_default().record(&arrival, context.now)
             }
-            Reading::Canary(leaders, trips) => self.count_trips(&leaders, trips),
+            Reading::Canary(leaders, trips) => self.count_trips(&leaders, trips, context.now),
             Reading::Fenced(brokers) => self.control.fenced = brokers,
             Reading::Reassignments(listed) => {
                 for Reassignment { topic, partition, adding } in listed {
@@ -146,11 +173,29 @@ impl Cluster {
                 since,
             })
             .collect();
+        let lapsed = self.faults.lapsed();
+        report.lapsed = lapsed
+            .map(|((condition, subject), last_seen)| LapsedVerdict {
+                condition: *condition,
+                subject: subject.clone(),
+                last_seen,
+            })
+            .collect();
     }
 
-    fn count_trips(&mut self, leaders: &[BrokerId], trips: Vec<CanaryTrip>) {
+    fn forget_stale_readings(&mut self, Context { now, settings, .. }: &Context<'_>) {
+        let (now, silence) = (*now, sight::longest_silence(settings));
+        self.control.forget_silent(settings.poll.isr_interval, now);
+        self.control.forget_old_quorum(silence, now);
+        self.delays.forget_silent(silence, now);
+        let between_trips = settings.canary.as_ref().map(|canary| canary.interval).unwrap_or_default();
+        self.canary_tried_at.retain(|_, tried_at| now - *tried_at <= silence + between_trips * 2);
+    }
+
+    fn count_trips(&mut self, leaders: &[BrokerId], trips: Vec<CanaryTrip>, now: Time) {
         leaders.iter().for_each(|&broker| _ = self.canaries.entry(broker).or_default());
         for trip in trips {
+            self.canary_tried_at.insert(trip.broker, now);
             let canary = self.canaries.entry(trip.broker).or_default();
             trip.acknowledged_after.inspect(|&time| canary.produce.record(time));
             trip.read_after.inspect(|&time| canary.end_to_end.record(time));
@@ -161,6 +206,7 @@ impl Cluster {
         if let Some(counts) = &self.counts {
             self.canaries.retain(|broker, _| counts.brokers.contains_key(broker));
         }
+        self.canary_tried_at.retain(|broker, _| leaders.contains(broker));
         for (_, canary) in self.canaries.iter_mut().filter(|(broker, _)| !leaders.contains(broker)) {
             canary.is_failing = false;
             canary.end_to_end.recent.clear();
@@ -200,6 +246,7 @@ impl Cluster {
             moves: self.moves.save(),
             disks: self.disks.save(),
             unclean: self.unclean.save(),
+            shortages: self.minimums.save(),
         }
     }
 
@@ -209,6 +256,8 @@ impl Cluster {
         };
         Self {
             brokers: KnownBrokers::restore(stored.brokers),
+            sight: Sight::restore(&stored.faults),
+            minimums: Minimums::restore(stored.shortages),
             faults: Faults::restore(stored.faults, fault),
             suspects: Suspects::restore(stored.outages),
             moves: Moves::restore(stored.moves),

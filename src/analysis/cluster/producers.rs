@@ -49,12 +49,13 @@ impl Producers {
         }
     }
 
-    pub fn is_delayed(&mut self, threshold: Duration, now: Time) -> Option<bool> {
+    /// A topic without batches has no delay, but only a probe that works can tell that it has none.
+    pub fn is_delayed(&mut self, threshold: Duration, is_sampling: bool, now: Time) -> Option<bool> {
         if now - self.last_seen > FORGET_AFTER || self.report.is_measurable == Some(false) {
             self.report.delay.recent.clear();
             self.report.skew = None;
             self.report.is_measurable.take_if(|_| now - self.last_seen > FORGET_AFTER);
-            return Some(false);
+            return (is_sampling && self.report.is_measurable.is_none()).then_some(false);
         }
         self.report
             .delay

@@ -16,6 +16,26 @@ pub struct Pair {
     pub follower: BrokerId,
 }
 
+/// How a follower came to be outside an ISR of a leader. Only the first can be the leader's fault.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Onset {
+    #[default]
+    Dropped,
+    /// It left while the leader changed.
+    Election,
+    /// It was out before this broker led, so this is no new dip.
+    Inherited,
+}
+
+/// What has changed in the ISRs since the last view.
+#[derive(Debug, Default)]
+pub struct Shifts {
+    pub shrinks: BTreeMap<Pair, Onset>,
+    pub expands: BTreeSet<Pair>,
+    /// For a new pair that was not seen to shrink.
+    pub otherwise: Onset,
+}
+
 type Suspect = (BrokerId, Role);
 
 #[derive(Debug, Default)]
@@ -24,7 +44,7 @@ pub struct Suspects {
     outages: Vec<Outage>,
 }
 
-/// A time for which a follower was outside at least one ISR of a leader.
+/// A time for which a follower was outside at least one ISR of a leader. Another begins if it relapses.
 #[derive(Debug)]
 struct Outage {
     pair: Pair,
@@ -32,6 +52,9 @@ struct Outage {
     ended: Option<Time>,
     suspect: Suspect,
     basis: Basis,
+    onset: Onset,
+    /// The follower has rejoined some of the ISRs.
+    is_mending: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,14 +81,23 @@ impl Pair {
 }
 
 impl Suspects {
-    pub fn update(&mut self, pairs: &BTreeSet<Pair>, is_up: impl Fn(BrokerId) -> bool, memory: Duration, now: Time) {
+    pub fn update(
+        &mut self,
+        pairs: &BTreeSet<Pair>,
+        shifts: &Shifts,
+        is_up: impl Fn(BrokerId) -> bool,
+        memory: Duration,
+        now: Time,
+    ) {
         // A broker that has come back is still catching up, whoever leads by then.
         let returning =
             self.outages.iter().filter(|outage| outage.ended.is_none() && outage.basis == Basis::FollowerWasDown);
         let returning: BTreeSet<_> = returning.map(|outage| outage.pair.follower).collect();
         let mut new = pairs.clone();
         for outage in self.outages.iter_mut().filter(|outage| outage.ended.is_none()) {
-            outage.ended = (!new.remove(&outage.pair)).then_some(now);
+            outage.is_mending |= shifts.expands.contains(&outage.pair);
+            let has_relapsed = outage.is_mending && shifts.shrinks.get(&outage.pair) == Some(&Onset::Dropped);
+            outage.ended = (has_relapsed || !new.remove(&outage.pair)).then_some(now);
         }
         let mut has_news = !new.is_empty();
         self.outages.extend(new.into_iter().map(|pair| Outage {
@@ -74,6 +106,8 @@ impl Suspects {
             ended: None,
             suspect: (pair.follower, Role::Follower),
             basis: Basis::Guess,
+            onset: shifts.shrinks.get(&pair).copied().unwrap_or(shifts.otherwise),
+            is_mending: false,
         }));
         for outage in
             self.outages.iter_mut().filter(|outage| outage.ended.is_none() && outage.basis != Basis::FollowerWasDown)
@@ -108,7 +142,9 @@ impl Suspects {
     /// Greedily picks whoever explains the most.
     fn explain(&mut self) {
         let is_open_to_doubt = |outage: &Outage| {
-            outage.basis == Basis::Guess || (outage.ended.is_none() && outage.basis == Basis::Pattern)
+            let is_unsettled =
+                outage.basis == Basis::Guess || (outage.ended.is_none() && outage.basis == Basis::Pattern);
+            is_unsettled && outage.onset == Onset::Dropped
         };
         let (mut doubtful, settled): (Vec<_>, Vec<_>) =
             self.outages.iter_mut().partition(|outage| is_open_to_doubt(outage));
@@ -137,26 +173,48 @@ impl Suspects {
     }
 
     pub fn save(&self) -> Vec<stored::Outage> {
-        let outage = |&Outage { pair: Pair { leader, follower }, began, ended, suspect: (suspect, role), basis }| {
-            let basis = match basis {
-                Basis::Guess => stored::Basis::Guess,
-                Basis::Pattern => stored::Basis::Pattern,
-                Basis::FollowerWasDown => stored::Basis::FollowerWasDown,
+        let outage =
+            |&Outage {
+                 pair: Pair { leader, follower }, began, ended, suspect: (suspect, role), basis, onset, ..
+             }| {
+                let basis = match basis {
+                    Basis::Guess => stored::Basis::Guess,
+                    Basis::Pattern => stored::Basis::Pattern,
+                    Basis::FollowerWasDown => stored::Basis::FollowerWasDown,
+                };
+                let onset = match onset {
+                    Onset::Dropped => stored::Onset::Dropped,
+                    Onset::Election => stored::Onset::Election,
+                    Onset::Inherited => stored::Onset::Inherited,
+                };
+                let suspect_is_leader = role == Role::Leader;
+                stored::Outage { leader, follower, began, ended, suspect, suspect_is_leader, basis, onset }
             };
-            stored::Outage { leader, follower, began, ended, suspect, suspect_is_leader: role == Role::Leader, basis }
-        };
         self.outages.iter().map(outage).collect()
     }
 
     pub fn restore(stored: Vec<stored::Outage>) -> Self {
-        let outage = |stored::Outage { leader, follower, began, ended, suspect, suspect_is_leader, basis }| {
+        let outage = |stored::Outage { leader, follower, began, ended, suspect, suspect_is_leader, basis, onset }| {
             let basis = match basis {
                 stored::Basis::Guess => Basis::Guess,
                 stored::Basis::Pattern => Basis::Pattern,
                 stored::Basis::FollowerWasDown => Basis::FollowerWasDown,
             };
+            let onset = match onset {
+                stored::Onset::Dropped => Onset::Dropped,
+                stored::Onset::Election => Onset::Election,
+                stored::Onset::Inherited => Onset::Inherited,
+            };
             let role = if suspect_is_leader { Role::Leader } else { Role::Follower };
-            Outage { pair: Pair { leader, follower }, began, ended, suspect: (suspect, role), basis }
+            Outage {
+                pair: Pair { leader, follower },
+                began,
+                ended,
+                suspect: (suspect, role),
+                basis,
+                onset,
+                is_mending: false,
+            }
         };
         Self { outages: stored.into_iter().map(outage).collect() }
     }
@@ -166,9 +224,10 @@ impl Suspects {
 fn dips(outages: &[&Outage]) -> usize {
     let (mut separate, mut clear_at, mut by_pair) = (0, Time(i64::MIN), BTreeMap::<_, usize>::new());
     for outage in outages {
-        separate += usize::from(outage.began > clear_at);
+        let is_new = outage.onset != Onset::Inherited;
+        separate += usize::from(outage.began > clear_at && (is_new || separate == 0));
         clear_at = clear_at.max(outage.ended.unwrap_or(Time(i64::MAX)));
-        *by_pair.entry(outage.pair).or_default() += 1;
+        *by_pair.entry(outage.pair).or_default() += usize::from(is_new);
     }
     by_pair.into_values().fold(separate, usize::max)
 }
@@ -184,7 +243,7 @@ mod tests {
         for (second, view) in (0..).zip(views) {
             let pairs = view.iter().map(|&(leader, follower)| Pair { leader: Some(leader), follower: follower.abs() });
             let is_up = |broker: BrokerId| view.iter().all(|&(_, follower)| follower != -broker);
-            suspects.update(&pairs.collect(), is_up, Duration::from_secs(20), Time(second * 1000));
+            suspects.update(&pairs.collect(), &Shifts::default(), is_up, Duration::from_secs(20), Time(second * 1000));
         }
         suspects.suspicions().into_iter().map(|(broker, suspicion)| (broker, suspicion.role, suspicion.dips)).collect()
     }

@@ -48,6 +48,7 @@ pub fn cluster(
         moves: moves(old_moves),
         disks: each(disks, |((broker, path), samples)| stored::Disk { broker, path, samples: each(samples, sample) }),
         unclean: stored::Unclean { elections, lost, recent },
+        shortages: Vec::new(),
     }
 }
 
@@ -82,7 +83,8 @@ fn outage(((leader, follower), began, ended, (suspect, role), basis): Outage) ->
         Basis::Pattern => stored::Basis::Pattern,
         Basis::FollowerWasDown => stored::Basis::FollowerWasDown,
     };
-    stored::Outage { leader, follower, began, ended, suspect, suspect_is_leader: role == Role::Leader, basis }
+    let (suspect_is_leader, onset) = (role == Role::Leader, stored::Onset::default());
+    stored::Outage { leader, follower, began, ended, suspect, suspect_is_leader, basis, onset }
 }
 
 fn moves((adding, remainder): Moves) -> stored::Moves {
