@@ -1,14 +1,38 @@
 //! The conditions of a cluster and its brokers.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::Cluster;
 use super::counts::ReplicaCounts;
+use super::sight::only_source;
 use crate::analysis::context::Context;
+use crate::config::ClusterSettings;
 use crate::model::ClusterCondition::{self, *};
-use crate::model::{BrokerId, BrokerStatus, Collector, Hold, LogReport, Name, Subject, TopicReport};
+use crate::model::{BrokerId, BrokerStatus, Collector, Hold, LogReport, Name, Outcome, Subject, Time, TopicReport};
 
 impl Cluster {
+    /// Call it before each finding. Holds start again if lagwatch itself was down or suspended.
+    pub fn wake(&mut self, settings: &ClusterSettings, now: Time) {
+        if self.sight.wake(settings, now) {
+            self.faults.interrupt();
+        }
+    }
+
+    /// Call it after each finding. No verdict waits for evidence that has been turned off.
+    pub fn follow_collectors(&mut self, collectors: &BTreeMap<Collector, Outcome>, settings: &ClusterSettings) {
+        let failing = collectors.iter().filter(|(_, outcome)| **outcome != Outcome::Success);
+        self.sight.failing = failing.map(|(&collector, _)| collector).collect();
+        let is_off = |collector| matches!(collectors.get(&collector), Some(Outcome::Unsupported(_)));
+        self.faults.lapse_at_once(|(condition, subject)| match (condition, subject) {
+            (CanaryFailing, _) => settings.canary.is_none(),
+            (ProducerDelayed, Subject::Topic(topic)) => {
+                !settings.produce_delay.iter().any(|probe| probe.topics.contains(topic))
+            }
+            _ => only_source(*condition).is_some_and(is_off),
+        });
+    }
+
     pub(super) fn judge(&mut self, counts: &ReplicaCounts, context: &Context<'_>) {
         let any = |count: fn(&TopicReport) -> u32| Some(counts.topics.iter().any(|topic| count(topic) > 0));
         let signs = [
