@@ -10,7 +10,14 @@ use super::shift::{Shift, timeless};
 use super::topic::Topic;
 use crate::model::Piece;
 
-timeless!(super::cluster::Basis, super::group::Approach, super::group::ResetKind);
+timeless!(
+    super::cluster::Basis,
+    super::cluster::Onset,
+    super::group::Commitment,
+    super::group::Trigger,
+    super::judge::Departure,
+    super::group::ResetKind
+);
 
 /// The same state, with this added to every `Time`.
 pub fn shifted(piece: &Piece, bytes: &[u8], millis: i64) -> Result<Vec<u8>, PieceError> {

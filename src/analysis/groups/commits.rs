@@ -92,7 +92,7 @@ impl Commits {
                 commit => commit,
             };
             let Some(range) = log.range().filter(|_| commit != Commit::Unknown) else {
-                slot.iter().for_each(|cursor| log.add_reader(Reader { commit: cursor.commit(), moving: false }));
+                slot.iter().for_each(|cursor| log.add_reader(Reader::unseen(cursor.commit())));
                 summary.add_unknown(commit);
                 continue;
             };
@@ -101,7 +101,8 @@ impl Commits {
             if cursor.commitment != Commitment::Unassigned || commit.is_some() {
                 let commit =
                     commit.map_or(cursor.meant_to_read_from(log), |commit| self.shared.ending.next_to_read(commit));
-                log.add_reader(Reader { commit, moving: is_moving });
+                let waited = cursor.waited(moment.now);
+                log.add_reader(Reader::seen(commit, is_moving, waited, round.timescale.overdue_after, moment));
             }
             let follower = Follower {
                 partition,

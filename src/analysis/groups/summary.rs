@@ -102,6 +102,9 @@ impl Summary {
             size: end.abs_diff(position.max(start)),
             unread: match end - next_record {
                 _ if next_record.max(start) >= end => Unread::Nothing,
+                _ if log.history.as_ref().is_some_and(|history| history.markers.is_growing(position)) => {
+                    Unread::Doubtful
+                }
                 // Without Read, one offset cannot be told from the marker that ends a transaction.
                 1 if !is_record => Unread::Doubtful,
                 1 if self.ending.may_commit_last_read() && position == cursor.commit() => Unread::Doubtful,

@@ -147,7 +147,7 @@ impl Twin {
             readers.filter(|(reader, _)| reader.is_subscribed).map(|(reader, log)| reader.lost(log)).sum()
         };
         self.application.operate = |_| {};
-self.application.main().is_abandoned = false;
+        self.application.main().is_abandoned = false;
         let (name, died) =
             (self.application.main().name.clone(), super::when(self.application.second, &self.application.calendar));
         while lost(&self.application) == 0 {
