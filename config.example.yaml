@@ -14,7 +14,7 @@ clusters:
     # Each is one regex or a list. Without `include`, every name is included.
     topics:
       include: .*
-      exclude: [.*-changelog, .*-repartition]
+      exclude: [.*-changelog, scratch-.*]
     groups:
       exclude: test-.*
 
@@ -91,10 +91,11 @@ web:
   enable_reload: false # whether POST /-/reload works; SIGHUP always does
 
 # How groups are judged. For each setting and each label, the first matching entry that sets it wins,
-# so put narrow entries before broad ones.
+# so put narrow entries before broad ones. A threshold that you set is a promise, and alerts from the first minute.
+# One that you leave out pages only against the group's own routine. docs/verdicts.md has the details.
 policies:
   - match: {cluster: prod, group: billing-.*, topic: invoices} # regexes, each optional
-    # These are the defaults.
+    # These are the default values.
     max_lag: 15m # behind, on top of the time that the group usually leaves between commits
     max_lag_critical: 1h # far_behind, likewise; never below max_lag unless you set it
     rebalance_after: 5m # how long a group may take to settle; only from entries without a topic
@@ -104,7 +105,7 @@ policies:
 
   - match: {group: weekly-report}
     # How long a commit may stand still while there is something to read. Without this key it is 10m,
-    # or twice the cadence that lagwatch has learned for the group.
+    # or what the group's routine allows.
     stall_after: 8d
 
   - match: {group: billing-.*}

@@ -1,7 +1,7 @@
 //! What the backlogs on all of a group's partitions come to.
 
 use super::limits::Limits;
-use super::progress::{Backlog, Progress, Unread};
+use super::progress::{Backlog, Pace, Progress, Unread};
 use super::waits::Wait;
 
 /// The ages of a group's backlogs, in seconds.
@@ -25,8 +25,11 @@ pub struct Ages {
     /// Summed, in records a second.
     pub read: f64,
     pub written: f64,
-    /// Reading as a share of writing, on the moving partition with the oldest backlog.
-    pub worst_share: Option<f64>,
+    /// On the moving partition with the oldest backlog.
+    pub worst_pace: Option<Pace>,
+    pub is_worst_paused: bool,
+    /// What it reads on all partitions and on the fastest, where that has been measured for long enough to be its speed.
+    pub speeds: [f64; 2],
 }
 
 impl Ages {
@@ -46,9 +49,7 @@ impl Ages {
                 Progress::Unstarted(backlog) => ages.has_unstarted |= backlog.unread != Unread::Nothing,
                 Progress::Known(backlog) => {
                     ages.is_known = true;
-                    backlog.pace.inspect(|pace| {
-                        (ages.read, ages.written) = (ages.read + pace.read, ages.written + pace.written)
-                    });
+                    backlog.pace.inspect(|pace| ages.add_pace(pace, limits));
                     if backlog.unread == Unread::Records {
                         let is_overdue = matches!(wait, Wait::Overdue(_));
                         ages.add(backlog, wait, &is_explained);
@@ -61,6 +62,18 @@ impl Ages {
             }
         }
         ages
+    }
+
+    /// Whether it reads less than this share of what is written, on the moving partition with the oldest backlog.
+    pub fn reads_less_than(&self, share: f64) -> bool {
+        self.worst_pace.is_some_and(|pace| pace.read < pace.written * share)
+    }
+
+    fn add_pace(&mut self, pace: &Pace, limits: &Limits<'_>) {
+        (self.read, self.written) = (self.read + pace.read, self.written + pace.written);
+        if pace.measured_over >= limits.timescale.window / 2 {
+            self.speeds = [self.speeds[0] + pace.read, self.speeds[1].max(pace.read)];
+        }
     }
 
     fn add(&mut self, backlog: &Backlog, wait: &Wait, is_explained: impl Fn(&Backlog) -> bool) {
@@ -77,7 +90,7 @@ impl Ages {
             Wait::Overdue(_) => self.stopped = self.stopped.max(age),
             Wait::Short | Wait::Usual(_) if age > self.moving => {
                 self.moving = age;
-                self.worst_share = backlog.pace.filter(|pace| pace.written > 0.0).map(|pace| pace.read / pace.written);
+                (self.worst_pace, self.is_worst_paused) = (backlog.pace, matches!(wait, Wait::Usual(_)));
             }
             Wait::Short | Wait::Usual(_) => {}
         }

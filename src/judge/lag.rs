@@ -21,6 +21,8 @@ const MUCH_SLOWER: f64 = 0.35;
 const SURGE: f64 = 1.5;
 /// For how many polls after a pause the age of the backlog may still be coming in.
 const POLLS_TO_DATE: u32 = 6;
+/// Over this long, a top speed fades to about a third.
+const SPEED_MEMORY: Duration = Duration::from_hours(28 * 24);
 
 /// What is remembered of a group's lag.
 #[derive(Clone, Debug, Default)]
@@ -30,6 +32,8 @@ pub struct Lag {
     pub catch_up: Option<CatchUp>,
     /// What it read each second when it last kept up.
     pace_when_close: f32,
+    /// The best that it has done lately, as in `Ages::speeds`.
+    top_speeds: [f32; 2],
     /// The age of the oldest unread record at the last poll, in seconds.
     pub last_age: f32,
 }
@@ -75,8 +79,19 @@ impl Lag {
         // A job that reads up to where the end was at its start leaves what came during its run.
         let explained = period.clamp(length, length.mul_f64(2.2)).as_secs_f32() * 1.1 + SHORTEST_PAUSE.as_secs_f32();
         let usual = if was_usual { explained } else { 0.0 };
+        // A second pause does not make what it was still working off any less explained.
+        let (found, was_usual) = self.catch_up.map_or((0.0, 0.0), |earlier| (earlier.age, earlier.usual));
+        let (explained, usual) = (explained.max(found), usual.max(was_usual));
         self.catch_up =
             Some(CatchUp { since: now, age: self.last_age.min(explained), explained, usual, follows_pause: true });
+    }
+
+    /// A group that pauses may have begun to at any moment while lagwatch was not looking.
+    pub fn note_blind_time(&mut self, length: Duration, now: Time) {
+        let (found, usual) = self.catch_up.map_or((0.0, 0.0), |earlier| (earlier.age, earlier.usual));
+        let usual = usual + length.as_secs_f32();
+        let follows_pause = self.catch_up.is_none_or(|earlier| earlier.follows_pause);
+        self.catch_up = Some(CatchUp { since: now, age: found, explained: found.max(usual), usual, follows_pause });
     }
 
     /// For a group that was not seen before, or has gone back.
@@ -92,11 +107,14 @@ impl Lag {
             Some(catch_up) if now - catch_up.since <= limits.interval * POLLS_TO_DATE => {
                 catch_up.age = catch_up.age.max(self.last_age.min(catch_up.explained));
             }
-            catch_up => drop(catch_up.take_if(|_| is_close)),
+            // What a job leaves at the end of its run can be less than a step, and is still old.
+            catch_up => drop(catch_up.take_if(|_| is_close && (ages.all < small || routine.kind(now) != Kind::Job))),
         }
         if is_close && ages.unbatched < small / 2.0 {
             self.pace_when_close = ages.read as f32;
         }
+        let kept = 1.0 - limits.interval.div_duration_f32(SPEED_MEMORY);
+        self.top_speeds = [0, 1].map(|of| (self.top_speeds[of] * kept).max(ages.speeds[of] as f32));
         let found = self.catch_up.map_or(0.0, |catch_up| catch_up.age.max(catch_up.usual).into());
         if is_overdue {
             routine.backlogs.discard();
@@ -111,8 +129,15 @@ impl Lag {
 
     fn is_slower(&self, ages: &Ages) -> bool {
         let before = f64::from(self.pace_when_close);
-        ages.read < before * MUCH_SLOWER
-            || (ages.written <= before * SURGE && ages.worst_share.is_some_and(|share| share < SLOWER))
+        ages.read < before * MUCH_SLOWER || (ages.written <= before * SURGE && ages.reads_less_than(SLOWER))
+    }
+
+    /// In a surge, a group that is well reads as fast as it ever has: on all partitions, or on the one that is hot.
+    fn is_below_its_speed(&self, ages: &Ages) -> bool {
+        let [on_all, on_one] = self.top_speeds.map(|speed| f64::from(speed) * MUCH_SLOWER);
+        ages.reads_less_than(MUCH_SLOWER)
+            && ages.read < on_all
+            && ages.worst_pace.is_some_and(|pace| pace.read < on_one)
     }
 
     pub fn save(&self) -> stored::Lag {
@@ -127,11 +152,14 @@ impl Lag {
             has_been_close: self.has_been_close,
             catch_up,
             pace_when_close: self.pace_when_close,
+            top_speeds: self.top_speeds,
             last_age: self.last_age,
         }
     }
 
-    pub fn restore(stored::Lag { has_been_close, catch_up, pace_when_close, last_age }: stored::Lag) -> Self {
+    pub fn restore(
+        stored::Lag { has_been_close, catch_up, pace_when_close, top_speeds, last_age }: stored::Lag,
+    ) -> Self {
         let catch_up = catch_up.map(|stored::CatchUp { since, age, explained, usual, follows_pause }| CatchUp {
             since,
             age,
@@ -139,7 +167,7 @@ impl Lag {
             usual,
             follows_pause,
         });
-        Self { has_been_close, catch_up, pace_when_close, last_age }
+        Self { has_been_close, catch_up, pace_when_close, top_speeds, last_age }
     }
 }
 
@@ -180,7 +208,8 @@ impl Case<'_> {
         let (critical, has_shown_its_week) =
             (limits.policy.critical_lag().as_secs_f64(), routine.record.has_shown_its_week(now));
         let found = lag.catch_up.map_or(0.0, |catch_up| f64::from(catch_up.age) + limits.policy.max_lag.as_secs_f64());
-        if ages.moving <= found.max(critical + routine.gap().as_secs_f64()) {
+        let is_running = !ages.is_worst_paused && routine.absent_since.is_none();
+        if !is_running || ages.moving <= found.max(critical + routine.gap().as_secs_f64()) {
             return false;
         }
         let can_tell = match routine.kind(now) {
@@ -189,9 +218,10 @@ impl Case<'_> {
             Kind::Job => false,
         };
         // A surge may be a bulk load, which ends. Before its week has shown, it may also be the daily peak.
-        let is_outrun = ages.worst_share.is_some_and(|share| share < if has_shown_its_week { 1.0 } else { SLOWER });
+        let is_outrun = ages.reads_less_than(if has_shown_its_week { 1.0 } else { SLOWER });
         let has_surge_lasted = ages.moving > self.usual_age().max(found) + critical * 2.0;
-        can_tell && ((lag.is_slower(ages) && !routine.backlogs.usual.slows_down) || (is_outrun && has_surge_lasted))
+        let is_slower = lag.is_slower(ages) || lag.is_below_its_speed(ages);
+        can_tell && ((is_slower && !routine.backlogs.usual.slows_down) || (is_outrun && has_surge_lasted))
     }
 
     /// By how much the age that counts, cut to `at_most`, is more than is allowed for.

@@ -66,7 +66,7 @@ impl Forecasts<'_> {
         let stands_still = matches!(wait, Wait::Overdue(_) | Wait::Usual(_) | Wait::Starting);
         for (limit, outlook) in risk.outlooks.into_iter().enumerate() {
             signs.is_hidden[limit] |= risk.is_unjudged[limit] || (risk.pace.is_none() && !stands_still);
-            let Some(outlook) = outlook else { continue };
+            let Some(outlook) = outlook.filter(|_| !self.starts_at_the_edge) else { continue };
             let is_between_moves = backlog.age.seconds() <= self.routine.gap().as_secs_f64() * 1.25 && !is_overdue;
             let (ahead, imminent) = match (wait, risk.pace) {
                 _ if is_between_moves => continue,
@@ -81,8 +81,7 @@ impl Forecasts<'_> {
             };
             signs.used = signs.used.max(outlook.used);
             signs.limit = (ahead || imminent).then_some(limit).or(signs.limit);
-            (signs.ahead, signs.imminent) =
-                (signs.ahead || ahead, signs.imminent || (imminent && !self.starts_at_the_edge));
+            (signs.ahead, signs.imminent) = (signs.ahead || ahead, signs.imminent || imminent);
         }
     }
 

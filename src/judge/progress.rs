@@ -20,7 +20,6 @@ pub struct TopicProgress<'a> {
     pub has_lost: bool,
     /// When the group last had a member or moved, on any topic.
     pub active_elsewhere_at: Option<Time>,
-    pub has_generated_name: bool,
     /// Whether another group is reading in its place. Absent if nobody has looked since the last poll.
     pub has_successor: Option<bool>,
     /// False while nothing at all can be seen.

@@ -9,7 +9,7 @@ use super::life::Life;
 use super::limits::{Limits, Timescale};
 use super::loss::Forecasts;
 use super::progress::{Progress, TopicProgress};
-use super::routine::{HOUR, Routine, SHORT_PAUSE};
+use super::routine::{HOUR, Routine, SHORT_PAUSE, SHORTEST_PAUSE};
 use super::trend::{Sample, Trend};
 use super::verdicts::{Signs, Verdicts};
 use super::waits::Waits;
@@ -128,11 +128,7 @@ impl Judge {
             loss: forecasts.judge(progress.partitions, &each_wait),
             is_growing,
             is_hidden: unknown > 0,
-            is_warming_up: progress.has_generated_name
-                && is_newcomer
-                && is_young
-                && !limits.is_promised()
-                && !self.is_late,
+            is_warming_up: is_young && !limits.is_promised() && !self.is_late,
             has_left_named_topic,
         });
         if limits.policy.alerts {
@@ -148,6 +144,10 @@ impl Judge {
         }
         let (age, patience) =
             (Duration::try_from_secs_f32(self.lag.last_age).unwrap_or_default(), self.routine.patience());
+        let unwatched = self.routine.unwatched_for(now);
+        if unwatched >= SHORTEST_PAUSE.max(limits.interval * 2) && self.routine.may_pause(now) {
+            self.lag.note_blind_time(unwatched, now);
+        }
         let resumption = self.routine.observe(progress, age, self.verdicts.faults.holds(&GroupCondition::Stalled), now);
         if progress.went_back {
             self.lag.note_fresh_start(now);

@@ -37,7 +37,7 @@ pub struct Signs<'a> {
     pub is_growing: Option<bool>,
     /// Whether some partition could not be read.
     pub is_hidden: bool,
-    /// Whether it is a pod's own group that has just been deployed, and may be replaying the whole topic.
+    /// Whether it has only just begun on the topic. It may be replaying all of it, or be someone's quick look.
     pub is_warming_up: bool,
     /// Whether it has left a topic that a policy names.
     pub has_left_named_topic: bool,

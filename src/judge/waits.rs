@@ -84,8 +84,7 @@ impl Waits<'_> {
 
     fn add(&self, signs: &mut WaitSigns, partition: usize, backlog: &Backlog, wait: Wait) {
         let Some(since) = backlog.waiting_since.filter(|_| backlog.unread == Unread::Records) else { return };
-        // Without members, a batch cannot be told from the wait for a job's next run.
-        if !(backlog.is_filling && backlog.is_owned) {
+        if !self.gathers_a_batch(backlog, since) {
             let LongestWait { waited, held } = signs.longest;
             signs.longest = LongestWait { waited: waited.max(self.now - since), held: held.max(backlog.held) };
         }
@@ -120,12 +119,19 @@ impl Waits<'_> {
             _ => last.insert((began, self.routine.usual(began))).1,
         };
         let usual = usual.filter(|usual| usual.keeps_members || !backlog.is_owned);
+        let gathers = self.gathers_a_batch(backlog, since);
         match usual {
-            Some(usual) if self.now < usual.due && !(backlog.is_filling && backlog.is_owned) => Wait::Usual(usual),
+            Some(usual) if self.now < usual.due && !gathers => Wait::Usual(usual),
+            _ if backlog.is_filling && backlog.is_owned && !gathers => Wait::Starting,
             _ if backlog.is_filling => Wait::Filling,
             _ if backlog.is_owned => self.with_member(backlog, since, usual),
             _ => self.without_member(backlog, since, began, usual),
         }
+    }
+
+    /// Unless a member has been there for most of it, a batch cannot be told from the wait for a job's next run.
+    fn gathers_a_batch(&self, backlog: &Backlog, since: Time) -> bool {
+        backlog.is_filling && backlog.is_owned && backlog.held >= (self.now - since) / 2
     }
 
     fn against_promise(&self, backlog: &Backlog, since: Time, began: Time, limit: Duration) -> Wait {

@@ -63,6 +63,7 @@ stored! {
     Batch {
         size: f32,
         small_steps: u8,
+        largest_small_step: f32,
         earlier_size: f32,
         earlier_wait: f32,
         was_idle: bool,

@@ -82,6 +82,7 @@ stored! {
         has_been_close: bool,
         catch_up: Option<CatchUp>,
         pace_when_close: f32,
+        top_speeds: [f32; 2],
         last_age: f32,
     }
 

@@ -42,6 +42,7 @@ pub(super) fn verdict(verdict: &ClusterVerdict, report: &Report) -> Verdict {
         broker: if let Subject::Broker(id) = verdict.subject { Some(id) } else { None },
         since: verdict.since,
         reason: reasons::of_cluster(verdict, report),
+        held_against: None,
         rank: verdict.condition as usize,
     }
 }

@@ -1,5 +1,6 @@
 //! One consumer group.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use serde::Serialize;
 use super::partial::{Totals, is_partial};
 use super::search::contains;
 use super::words::Seconds;
-use super::{DelayView, Standing, Status, Verdict, reasons};
+use super::{DelayView, RoutineView, Standing, Status, Verdict, reasons, routine};
 use crate::model::{GroupReport, GroupVerdict, Labels, Name, Offset, Point, ProgressReport, Report, Time};
 
 #[derive(Debug, Serialize)]
@@ -52,6 +53,7 @@ pub struct ProgressView {
     pub time_to_loss_seconds: Option<Seconds>,
     pub deleted_offsets: u64,
     pub skipped_offsets: u64,
+    pub routine: RoutineView,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub delay: Option<DelayView>,
     /// These two are empty unless one group was asked for.
@@ -127,22 +129,25 @@ fn status(group: &GroupReport, report: &Report) -> Status {
 }
 
 /// Its status and reason if no condition says worse.
-fn unjudged(group: &GroupReport, report: &Report) -> (Status, &'static str) {
+fn unjudged(group: &GroupReport, report: &Report) -> (Status, Cow<'static, str>) {
     let is_dormant = |progress: &ProgressReport| progress.is_dormant();
+    let unknown = |reason: &'static str| (Status::Unknown, reason.into());
     if group.is_muted {
-        (Status::Muted, "Its policy turns alerts off.")
+        (Status::Muted, "Its policy turns alerts off.".into())
     } else if !report.up {
-        (Status::Unknown, "The cluster does not answer.")
+        unknown("The cluster does not answer.")
     } else if group.topics.iter().any(|progress| progress.unknown_partitions > 0) {
-        (Status::Unknown, "Some of its partitions cannot be read.")
+        unknown("Some of its partitions cannot be read.")
     } else if group.state.is_none() {
-        (Status::Unknown, "Its coordinator has not answered for it.")
+        unknown("Its coordinator has not answered for it.")
     } else if group.topics.is_empty() && !group.has_commits_read {
-        (Status::Unknown, "Its commits cannot be read.")
+        unknown("Its commits cannot be read.")
+    } else if let Some(reason) = reasons::of_lapsed_in_group(group) {
+        (Status::Unknown, reason.into())
     } else if !group.topics.is_empty() && group.topics.iter().all(is_dormant) {
-        (Status::Dormant, "")
+        (Status::Dormant, "".into())
     } else {
-        (Status::Ok, "")
+        (Status::Ok, "".into())
     }
 }
 
@@ -174,6 +179,7 @@ impl GroupView {
             broker: None,
             since: held.since,
             reason: reasons::of_group(held.condition, group, progress, report, now),
+            held_against: held.against.map(routine::held_against),
             rank: held.condition as usize,
         };
         let whole = group.verdicts.iter().map(|held| verdict(held, None));
@@ -257,6 +263,7 @@ impl ProgressView {
             }),
             deleted_offsets,
             skipped_offsets,
+            routine: RoutineView::new(&progress.routine),
             partitions: partitions.collect(),
             history: if in_detail.is_some() { progress.history.clone() } else { Arc::default() },
         }

@@ -49,6 +49,14 @@ pub fn of_lapsed<'a>(lapsed: impl Iterator<Item = &'a LapsedVerdict> + Clone) ->
     Some(format!("{name}{place}, last seen at {last_seen}, can no longer be checked.{others}"))
 }
 
+/// Names the worst.
+pub fn of_lapsed_in_group(group: &GroupReport) -> Option<String> {
+    let by_topic = group.topics.iter().flat_map(|own| own.lapsed.iter().map(|lapsed| (lapsed, Some(&own.topic))));
+    let (condition, topic) = group.lapsed.iter().map(|lapsed| (lapsed, None)).chain(by_topic).min()?;
+    let place = topic.map(|topic| format!(" on {topic}")).unwrap_or_default();
+    Some(format!("{}{place} was found earlier, and can no longer be checked.", condition.name()))
+}
+
 pub fn unreachable(report: &Report) -> String {
     say(ClusterCondition::ClusterUnreachable.row(), Facts::of(report))
 }

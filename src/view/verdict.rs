@@ -52,6 +52,9 @@ pub struct Verdict {
     pub broker: Option<BrokerId>,
     pub since: Time,
     pub reason: String,
+    /// The promise, or the part of a group's routine, by which it was judged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub held_against: Option<String>,
     /// Among those of one severity, the lower comes first.
     #[serde(skip)]
     pub(super) rank: usize,

@@ -15,6 +15,9 @@ const SMALLEST_BATCH: f32 = 10.0;
 const SMALLEST_TOTAL: f32 = 100.0;
 /// Batches overshoot by what one fetch returns.
 const MARGIN: f32 = 1.25;
+const LATE_TIMER: f32 = 1.1;
+/// A step of less than this share of a batch is small.
+const SHORTFALL: f32 = 0.9;
 /// A deployment flushes a few partial batches. More small steps in a row than this are the new size.
 const FLUSHES: u8 = 8;
 /// Two sizes or times within the first factor are the same, and beyond the second they differ.
@@ -41,7 +44,9 @@ pub enum Trigger {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Batch {
     pub size: f32,
+    /// How many steps in a row have been smaller, and the largest of those.
     small_steps: u8,
+    largest_small_step: f32,
     /// The size of an earlier step, and the seconds before it, to compare later ones with.
     earlier: (f32, f32),
     /// Whether it has stood at the end since its last step.
@@ -77,9 +82,9 @@ impl Batch {
         if sizes.max(waits) > DIFFERENT {
             self.earlier = (size, wait);
         }
-        self.small_steps = if size < self.size / 2.0 { self.small_steps + 1 } else { 0 };
-        if !(1..FLUSHES).contains(&self.small_steps) {
-            (self.size, self.small_steps) = (size, 0);
+        (self.small_steps, self.largest_small_step) = (self.small_steps + 1, self.largest_small_step.max(size));
+        if size >= self.size * SHORTFALL || self.small_steps >= FLUSHES {
+            (self.size, self.small_steps, self.largest_small_step) = (self.largest_small_step, 0, 0.0);
         }
     }
 
@@ -88,8 +93,9 @@ impl Batch {
         let fits = |backlog: f32, batch: f32, smallest| batch >= smallest && backlog < batch * MARGIN;
         let has_room = fits(backlog as f32, self.size, SMALLEST_BATCH)
             || together.is_some_and(|totals| fits(totals.backlog, totals.batches, SMALLEST_TOTAL));
-        let has_timed_out = matches!(trigger, Trigger::Timer(seconds) if waited.as_secs_f32() > seconds * MARGIN);
-        if has_room && !has_timed_out {
+        if matches!(trigger, Trigger::Timer(seconds) if waited.as_secs_f32() > seconds * LATE_TIMER) {
+            self.filling_at = None;
+        } else if has_room {
             self.filling_at = Some(now);
         }
     }
@@ -99,14 +105,22 @@ impl Batch {
     }
 
     pub fn save(&self) -> stored::Batch {
-        let Self { size, small_steps, earlier: (earlier_size, earlier_wait), was_idle, filling_at } = *self;
-        stored::Batch { size, small_steps, earlier_size, earlier_wait, was_idle, filling_at }
+        let Self { size, small_steps, largest_small_step, earlier: (earlier_size, earlier_wait), was_idle, filling_at } =
+            *self;
+        stored::Batch { size, small_steps, largest_small_step, earlier_size, earlier_wait, was_idle, filling_at }
     }
 
     pub fn restore(
-        stored::Batch { size, small_steps, earlier_size, earlier_wait, was_idle, filling_at }: stored::Batch,
+        stored::Batch { size, small_steps, largest_small_step, earlier_size, earlier_wait, was_idle, filling_at }: stored::Batch,
     ) -> Self {
-        Self { size, small_steps: small_steps % FLUSHES, earlier: (earlier_size, earlier_wait), was_idle, filling_at }
+        Self {
+            size,
+            small_steps: small_steps % FLUSHES,
+            largest_small_step,
+            earlier: (earlier_size, earlier_wait),
+            was_idle,
+            filling_at,
+        }
     }
 }
 

@@ -107,7 +107,7 @@ impl GroupTopic {
             has_left: self.judge.has_left(&resolved.policy),
         };
         let measured = self.commits.update(&round, logs, context);
-        let progress = self.progress(&measured, observed, &resolved, group, logs, context);
+        let progress = self.progress(&measured, observed, group, logs, context);
         let judgement = self.judge.judge(&progress, &limits, now);
         if judgement.has_just_left && resolved.policy.alerts {
             context.emit(Detail::TopicLeft { group: observed.group.clone(), topic: self.topic.clone() });
@@ -120,7 +120,6 @@ impl GroupTopic {
         &mut self,
         measured: &'a Measured,
         observed: &ObservedTopic<'_>,
-        resolved: &Resolved,
         group: WholeGroup,
         logs: &TopicLogs,
         context: &Context<'_>,
@@ -137,7 +136,6 @@ impl GroupTopic {
             was_reset: account.was_reset_recently(context.now) || overview.is_beyond_end,
             has_lost: account.losses.is_alarmed(context.now),
             active_elsewhere_at: group.alive_at,
-            has_generated_name: resolved.has_generated_name,
             has_successor: self.has_successor.take(),
             is_reachable: context.is_reachable,
         }

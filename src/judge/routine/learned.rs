@@ -73,10 +73,10 @@ impl Routine {
         let ended = progress.ended_wait.filter(|wait| !wait.filled_a_batch);
         // What ended while nobody looked lasted at least until then.
         let until = last_poll.filter(|_| was_blind).unwrap_or(now);
-        let pause = self.pause_ended_by(absence, ended, age, until);
+        let pause = self.pause_ended_by(absence, ended, age, last_poll.unwrap_or(now), until);
         let is_new =
             pause.is_some_and(|pause| self.rhythm.pauses.last().is_none_or(|last| pause.began >= last.ended - BLUR));
-        if let Some(wait) = ended.filter(|_| !has_paged && !was_blind) {
+        if let Some(wait) = ended.filter(|wait| wait.was_reading && !has_paged && !was_blind) {
             self.learn_gap(wait, progress.attendance, is_new || pause.is_none(), now);
         }
         let resumption = pause.filter(|_| is_new).map(|pause| self.learn_pause(pause));
@@ -167,6 +167,14 @@ impl Routine {
         self.rhythm.pauses.iter().any(|pause| pause.length() > SHORT_PAUSE)
     }
 
+    pub fn may_pause(&self, at: Time) -> bool {
+        self.kind(at) != Kind::RoundTheClock || self.has_paused() || self.beat(at).is_some()
+    }
+
+    pub fn unwatched_for(&self, now: Time) -> Duration {
+        self.watched_at.map_or(Duration::ZERO, |time| now - time)
+    }
+
     /// When the last run before this time started.
     pub fn run_before(&self, time: Time) -> Option<Time> {
         self.rhythm.run_before(time)
@@ -219,11 +227,13 @@ impl Routine {
         absence: Option<Time>,
         wait: Option<EndedWait>,
         age: Duration,
+        last_poll: Time,
         ended: Time,
     ) -> Option<Pause> {
         let held = wait.map_or(Duration::ZERO, |wait| wait.held);
         let noticed = absence.into_iter().chain(wait.map(|wait| wait.since)).min()?;
-        if ended - noticed < SHORTEST_PAUSE {
+        // While lagwatch was down, the group may well have been reading.
+        if last_poll - noticed < SHORTEST_PAUSE {
             return None;
         }
         let began = if !held.is_zero() {

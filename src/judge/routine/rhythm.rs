@@ -12,7 +12,7 @@ const REGULAR: f64 = 1.6;
 const MAJORITY: f64 = 0.6;
 /// How late a run may be, as a share of the period. Two runs in a row can be late and early, and a missed one must show
 /// within half.
-const LATE: std::ops::RangeInclusive<f64> = 0.27..=0.45;
+const LATE: std::ops::RangeInclusive<f64> = 0.25..=0.4;
 
 #[derive(Clone, Debug, Default)]
 pub struct Rhythm {
@@ -71,12 +71,13 @@ fn beat(pauses: &[Pause]) -> Option<Beat> {
         return None;
     }
     let period = periods.iter().map(|&(period, _)| period).sum::<Duration>() / evidence as u32;
-    let latest = periods[evidence - 1].0.saturating_sub(period);
+    // One long period is an accident, such as the night on which the clocks go back.
+    let latest = periods[evidence - if evidence > 3 { 2 } else { 1 }].0.saturating_sub(period);
     Some(Beat {
         period,
         pause: periods.iter().map(|(_, pause)| pause.length()).sum::<Duration>() / evidence as u32,
         evidence,
-        lateness: latest.mul_f64(1.25).clamp(period.mul_f64(*LATE.start()), period.mul_f64(*LATE.end())),
+        lateness: latest.mul_f64(1.15).clamp(period.mul_f64(*LATE.start()), period.mul_f64(*LATE.end())),
         keeps_members: periods.iter().filter(|(_, pause)| pause.keeps_members()).count() * 2 > evidence,
     })
 }

@@ -129,7 +129,7 @@ impl Consumer {
     }
 
     pub fn act(&mut self, logs: &[Vec<Log>], calendar: &Calendar, second: i64, seed: u64) {
-        let local = calendar.local(second);
+        let local = self.clock(calendar, second);
         let (is_member, reads) = match self.health {
             Health::Dead => (false, false),
             Health::Stuck => (self.is_member || self.wants_to_run(logs, calendar, local, seed).0, false),
@@ -152,6 +152,14 @@ impl Consumer {
         }
         self.is_member = is_member;
         self.last_seen = if is_member { second } else { self.last_seen };
+    }
+
+    /// The time that it goes by. What runs in every hour takes no notice of summer time.
+    pub fn clock(&self, calendar: &Calendar, second: i64) -> i64 {
+        match self.schedule {
+            Schedule::Job { period: ..=HOUR, days: Days::All, .. } => second,
+            _ => calendar.local(second),
+        }
     }
 
     /// When the first run that is due after this local time should start.
@@ -224,7 +232,10 @@ impl Consumer {
         self.timer = if is_due { second } else { self.timer };
         self.each(logs, |reader, _| {
             reader.commit = match (commits, reader.commit.zip(reader.position)) {
-                (Commits::Batch(size), Some((commit, position))) => Some(position - (position - commit) % size),
+                (Commits::Batch(size), Some((commit, position))) => {
+                    let from = reader.missed.last().map_or(commit, |missed| missed.end.max(commit));
+                    Some(if position - from < size { commit } else { position - (position - from) % size })
+                }
                 (Commits::Batch(_), None) => reader.position,
                 _ if is_due => reader.position.map(|next| next - short),
                 _ => reader.commit,

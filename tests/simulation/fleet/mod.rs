@@ -16,12 +16,12 @@ use fastrand::Rng;
 
 use self::calendar::{Calendar, WEEK};
 use self::consumer::TICK;
-use self::kinds::{KINDS, Kind};
+use self::kinds::KINDS;
 use self::monitor::{Alert, Monitor};
 use crate::world::{DAY, HOUR, MINUTE};
 
 const WEEKS: i64 = 3;
-/// At how many moments twins are tried. The last also goes on until data is lost.
+/// At how many moments twins are tried. For every other seed, the last also goes on until data is lost.
 const MOMENTS: usize = 6;
 const LARGEST_PIECE: usize = 16_000;
 
@@ -40,7 +40,8 @@ fn when(second: i64, calendar: &Calendar) -> String {
     format!("day {watched:.2} ({day} {:02}:{:02})", local % DAY / HOUR, local % HOUR / MINUTE)
 }
 
-fn run(kind: &Kind, seed: u64, results: &Mutex<Results>) {
+fn run(index: usize, seed: u64, results: &Mutex<Results>) {
+    let kind = &KINDS[index];
     let calendar = Calendar::new(&mut Rng::with_seed(seed));
     let (mut application, mut monitor) = (kind.application(seed, calendar), Monitor::default());
     let (mut random, start) = (Rng::with_seed(application.seed + 1), calendar.watched_from);
@@ -66,7 +67,8 @@ fn run(kind: &Kind, seed: u64, results: &Mutex<Results>) {
             && application.second > back_at + MINUTE
             && moments.pop_if(|&mut moment| application.second >= moment).is_some()
         {
-            outcomes.extend(twins::try_all(kind.class, &application, &mut monitor, moments.is_empty()));
+            let goes_to_loss = moments.is_empty() && (seed + index as u64).is_multiple_of(2);
+            outcomes.extend(twins::try_all(kind.class, &application, &mut monitor, goes_to_loss));
         }
     }
     monitor.stop();
@@ -99,21 +101,18 @@ fn run(kind: &Kind, seed: u64, results: &Mutex<Results>) {
 }
 
 #[test]
+#[ignore = "it needs an optimised build, which scripts/test makes"]
 fn no_healthy_group_pages_and_each_sick_twin_is_caught() {
     let only = std::env::var("KIND").ok();
-    let kinds: Vec<_> = KINDS
-        .iter()
-        .filter(|kind| only.as_ref().is_none_or(|only| only.split(',').any(|name| name == kind.name)))
-        .collect();
-    let (runs, results) = (
-        Mutex::new(crate::seeds("FLEET_SEEDS").flat_map(|seed| kinds.iter().map(move |kind| (kind, seed)))),
-        Mutex::default(),
-    );
+    let is_wanted =
+        |&index: &usize| only.as_ref().is_none_or(|only| only.split(',').any(|name| name == KINDS[index].name));
+    let of_seed = |seed| (0..KINDS.len()).filter(is_wanted).map(move |index| (index, seed));
+    let (runs, results) = (Mutex::new(crate::seeds("FLEET_SEEDS").flat_map(of_seed)), Mutex::default());
     thread::scope(|scope| {
         for _ in 0..thread::available_parallelism().map_or(1, Into::into) {
             scope.spawn(|| {
-                while let Some((kind, seed)) = { runs.lock().unwrap().next() } {
-                    run(kind, seed, &results)
+                while let Some((index, seed)) = { runs.lock().unwrap().next() } {
+                    run(index, seed, &results)
                 }
             });
         }

@@ -127,9 +127,10 @@ impl Twin {
 
     /// Gives the share of half a period, in thousandths.
     fn misses_a_run(mut self, period: i64) -> Result<i64, String> {
-        let local = |twin: &Self| twin.application.calendar.local(twin.application.second);
+        let job = self.application.main().clone();
+        let local = |twin: &Self| job.clock(&twin.application.calendar, twin.application.second);
         let (now, began) = (local(&self), self.application.second);
-        let due = self.application.main().next_run(now).unwrap();
+        let due = job.next_run(now).unwrap();
         while local(&self) < due {
             self.tick();
         }
