@@ -128,7 +128,9 @@ impl Client {
 
     async fn serve_http(&self, stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static, watcher: Watcher) {
         let mut http = http1::Builder::new();
-        http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT).max_buf_size(MAX_HEADER_BYTES);
+        http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT);
+        // The limit on the buffer alone lets through a larger head that one read completes.
+        http.max_buf_size(MAX_HEADER_BYTES).max_header_size(MAX_HEADER_BYTES);
         let client = self.clone();
         let service = service_fn(move |request| client.clone().answer(request));
         let _ = watcher.watch(http.serve_connection(TokioIo::new(stream), service)).await;
