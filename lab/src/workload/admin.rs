@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, anyhow, ensure};
 use futures_executor::block_on;
-use rdkafka::admin::{AdminOptions, AlterConfig, NewTopic, ResourceSpecifier, TopicReplication};
+use rdkafka::admin::{AdminOptions, AlterConfig, NewPartitions, NewTopic, ResourceSpecifier, TopicReplication};
 use rdkafka::consumer::{BaseConsumer, CommitMode, Consumer};
 use rdkafka::{Offset, TopicPartitionList};
 
@@ -52,7 +52,7 @@ fn options() -> AdminOptions {
     AdminOptions::new().operation_timeout(Some(TIMEOUT))
 }
 
-fn offset_list(topic: &str, offsets: &[(i32, i64)]) -> Result<TopicPartitionList> {
+pub(super) fn offset_list(topic: &str, offsets: &[(i32, i64)]) -> Result<TopicPartitionList> {
     let mut list = TopicPartitionList::new();
     for &(partition, offset) in offsets {
         list.add_partition_offset(topic, partition, Offset::Offset(offset))?;
@@ -69,6 +69,15 @@ impl Client {
             result.map_err(|(name, code)| anyhow!("cannot create {name}: {code}"))?;
         }
         (0..topic.partitions).try_for_each(|partition| self.offsets(topic.name, partition).map(drop))
+    }
+
+    /// Returns once the last one's leader answers for it.
+    pub fn grow_topic(&self, name: &str, partitions: i32) -> Result<()> {
+        let grown = NewPartitions::new(name, partitions as usize);
+        for result in block_on(self.admin.create_partitions([&grown], &options()))? {
+            result.map_err(|(name, code)| anyhow!("cannot add partitions to {name}: {code}"))?;
+        }
+        self.offsets(name, partitions - 1).map(drop)
     }
 
     /// Replaces all of the topic's own settings.
