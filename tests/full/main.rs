@@ -1,4 +1,4 @@
-//! Long scenarios on real Kafka, each on a cluster of its own. `scripts/test --full` runs them.
+//! Long scenarios on real Kafka, each module on a cluster of its own. `scripts/test --full` runs them.
 
 mod aborted;
 mod backdated;
@@ -10,6 +10,7 @@ mod elections;
 mod failed_requests;
 mod frozen;
 mod group_kinds;
+mod groups;
 mod kafka_exporter;
 mod logins;
 mod managed;
