@@ -25,9 +25,10 @@ fn the_example_loads_and_shows_the_true_defaults() {
     assert_eq!(prod.labels, labels([("tier", "business")]));
     assert!(prod.topics.admits("orders") && !prod.topics.admits("counts-changelog") && !prod.groups.admits("test-1"));
     let (billing, labels) = (prod.policies.resolve("billing-eu", Some("invoices")), labels([("team", "billing")]));
+    let promises = Promises { lag: true, trend: true, any_threshold: true, names_topic: true };
     assert_eq!(
         billing,
-        Policy { labels, max_lag_critical: Some(Policy::default().critical_lag()), ..Policy::default() }
+        Policy { labels, promises, max_lag_critical: Some(Policy::default().critical_lag()), ..Policy::default() }
     );
     assert!(prod.policies.resolve("search", None).alerts && !staging.policies.resolve("search", None).alerts);
 }
@@ -118,14 +119,15 @@ fn the_first_matching_policy_wins_for_each_setting_and_label() {
           - {alerts: false, labels: {team: platform, tier: 2}}",
     )
     .policies;
-    let billing = |trend_window| Policy {
+    let billing = |trend_window, names_topic| Policy {
         trend_window,
+        promises: Promises { trend: true, names_topic, ..Promises::default() },
         alerts: false,
         labels: labels([("team", "billing"), ("tier", "2")]),
         ..Policy::default()
     };
-    assert_eq!(policies.resolve("billing-eu", Some("invoices")), billing(Duration::from_mins(5)));
-    assert_eq!(policies.resolve("billing-eu", None), billing(Duration::from_hours(1)));
+    assert_eq!(policies.resolve("billing-eu", Some("invoices")), billing(Duration::from_mins(5), true));
+    assert_eq!(policies.resolve("billing-eu", None), billing(Duration::from_hours(1), false));
     assert_eq!(policies.resolve("search", None).labels, labels([("team", "platform"), ("tier", "2")]));
 }
 
