@@ -66,8 +66,11 @@ fn the_analysis_has_no_clock_and_no_io() {
 
 #[test]
 fn the_judge_knows_no_broker_system() {
-    let words = r"(?i)kafka|pulsar|offset|commit|broker|epoch|segment|marker|retention\.";
-    assert_eq!(find("judge", words), []);
+    let words = r"(?i)\w*(kafka|pulsar|offset|commit|broker|epoch|segment|marker|retention\.)\w*";
+    let mut found = find("judge", words);
+    // It has to name every condition, and their names are public.
+    found.retain(|(word, _)| !["Uncommitted", "OffsetsExpiring"].contains(&word.as_str()));
+    assert_eq!(found, []);
     assert!(!find("analysis", words).is_empty(), "the search finds nothing at all");
 
     let allowed = [

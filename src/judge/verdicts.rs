@@ -85,7 +85,7 @@ impl Verdicts {
             PossiblyStalled => of_waits(waits.stalled.is_some() && !self.is_stalled(waits)),
             // It is not over until the new member has moved.
             Stopped => of_waits(waits.stopped.is_some() || (already && waits.is_starting)),
-            Uncommitted => of_waits(waits.uncommitted && standing.may_page()),
+            Uncommitted => of_waits(waits.is_left_out && standing.may_page()),
             Behind | FarBehind | Growing if !judges_lag => Some(false),
             Behind => lag.is_behind(already),
             FarBehind => self.is_far_behind(signs),

@@ -56,7 +56,7 @@ pub struct WaitSigns {
     pub resumes_at: Option<Time>,
     pub longest: LongestWait,
     /// Whether records wait where it has no position.
-    pub uncommitted: bool,
+    pub is_left_out: bool,
 }
 
 impl Waits<'_> {
@@ -72,7 +72,7 @@ impl Waits<'_> {
             }
             Progress::Unstarted(backlog) => {
                 let is_overdue = self.has_been_left_out(backlog);
-                signs.uncommitted |= is_overdue;
+                signs.is_left_out |= is_overdue;
                 let since = backlog.waiting_since.unwrap_or(self.now);
                 let overdue =
                     Overdue { since, began: since, due: since, pages: false, against: HeldAgainst::NoSchedule };
