@@ -22,6 +22,8 @@ const RETIRED_PAGES_FOR: Duration = Duration::from_hours(3);
 pub struct Verdicts {
     pub faults: Faults<GroupCondition>,
     imminent_since: Option<Time>,
+    /// When it first paged for lag, since the group was last alive.
+    far_behind_at: Option<Time>,
     /// Whether the latest forecast condition came from the limit on size.
     is_bound_by_size: bool,
     /// Whether it has warned since the group was last alive.
@@ -58,6 +60,8 @@ impl Verdicts {
         } else {
             self.faults.interrupt()
         }
+        self.far_behind_at = self.far_behind_at.or(self.faults.holds(&FarBehind).then_some(now));
+        self.far_behind_at.take_if(|_| signs.standing == Standing::Alive);
         let warns = self.faults.holds(&Stopped) || self.faults.holds(&LossAhead);
         self.has_warned = signs.standing != Standing::Alive && (self.has_warned || warns);
         let verdict = |(&condition, since)| GroupVerdict { condition, since, against: signs.held_against(condition) };
@@ -117,6 +121,11 @@ impl Verdicts {
 
     fn is_far_behind(&self, signs: &Signs<'_>) -> Option<bool> {
         let (lag, paged_at) = (&signs.lag, self.faults.since(&FarBehind));
+        // A record on a quiet partition begins a new wait, which is no news of a group that has had its page.
+        let has_had_its_page = self.far_behind_at.is_some_and(|time| lag.now - time >= PAGES_FOR);
+        if has_had_its_page && !lag.limits.is_expected {
+            return Some(false);
+        }
         if signs.is_retired() && paged_at.is_none_or(|time| lag.now - time >= PAGES_FOR) {
             return Some(false);
         }
@@ -137,19 +146,20 @@ impl Verdicts {
     }
 
     pub fn save(&self) -> stored::Verdicts {
-        let Self { imminent_since, is_bound_by_size, has_warned, .. } = *self;
+        let Self { imminent_since, far_behind_at, is_bound_by_size, has_warned, .. } = *self;
         stored::Verdicts {
             faults: self.faults.save(|&condition| condition),
             imminent_since,
+            far_behind_at,
             is_bound_by_size,
             has_warned,
         }
     }
 
     pub fn restore(
-        stored::Verdicts { faults, imminent_since, is_bound_by_size, has_warned }: stored::Verdicts,
+        stored::Verdicts { faults, imminent_since, far_behind_at, is_bound_by_size, has_warned }: stored::Verdicts,
     ) -> Self {
-        Self { faults: Faults::restore(faults, identity), imminent_since, is_bound_by_size, has_warned }
+        Self { faults: Faults::restore(faults, identity), imminent_since, far_behind_at, is_bound_by_size, has_warned }
     }
 }
 

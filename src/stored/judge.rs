@@ -101,6 +101,7 @@ stored! {
     Verdicts {
         faults: Vec<Fault<GroupCondition>>,
         imminent_since: Option<Time>,
+        far_behind_at: Option<Time>,
         is_bound_by_size: bool,
         has_warned: bool,
     }
