@@ -64,6 +64,10 @@ impl Forecasts<'_> {
         }
         let Some(risk) = backlog.risk else { return signs.is_hidden = [true; 2] };
         let stands_still = matches!(wait, Wait::Overdue(_) | Wait::Usual(_) | Wait::Starting);
+        // With the limit that paged lifted, a backlog that no other can be judged against is not known to be safe.
+        if risk.outlooks.iter().all(Option::is_none) && risk.is_unjudged.contains(&true) {
+            signs.is_hidden = signs.is_hidden.map(|is_hidden| is_hidden || stands_still || !backlog.keeps_up);
+        }
         for (limit, outlook) in risk.outlooks.into_iter().enumerate() {
             signs.is_hidden[limit] |= risk.is_unjudged[limit] || (risk.pace.is_none() && !stands_still);
             let Some(outlook) = outlook else { continue };
