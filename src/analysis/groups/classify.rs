@@ -241,7 +241,7 @@ mod tests {
         let mut cursor = Cursor::new(1_000, 0..9_500, Time(0));
         for _ in 0..10 {
             let new = facts(&cursor, cursor.commit() + 100, 0..cursor.log.end + 50);
-            cursor.pass_time(&new, true);
+            cursor.pass_time(&new, true, None);
             cursor.advance(&new, &Step::Read, 0, Duration::from_mins(15));
         }
         cursor

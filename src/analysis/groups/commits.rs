@@ -24,6 +24,8 @@ pub struct Commits {
     pub overview: Overview,
     /// Since when commits that came back lower after an outage have been doubted.
     doubted_since: Option<Time>,
+    /// Since when each poll has left a cursor unread.
+    hidden_since: Option<Time>,
 }
 
 /// The cursors as of the last poll, for what concerns the whole group.
@@ -74,7 +76,8 @@ impl Commits {
         let known_partitions = cursors.len();
         cursors.resize_with(logs.partitions.len(), || None);
         let mut summary = Summary::new(cursors.len(), round, self.shared.ending, moment);
-        let (mut measured, mut landing, mut has_doubts) = (Measured::default(), Landing::None, false);
+        let (mut measured, mut landing) = (Measured::default(), Landing::None);
+        let (mut has_doubts, mut is_hidden) = (false, false);
 
         for (partition, (log, slot)) in logs.partitions.iter_mut().zip(&mut cursors).enumerate() {
             if partition >= known_partitions && before.oldest_commit.is_some() {
@@ -93,6 +96,7 @@ impl Commits {
             };
             let Some(range) = log.range().filter(|_| commit != Commit::Unknown) else {
                 slot.iter().for_each(|cursor| log.add_reader(Reader::unseen(cursor.commit())));
+                is_hidden |= slot.is_some();
                 summary.add_unknown(commit);
                 continue;
             };
@@ -110,6 +114,7 @@ impl Commits {
                 round,
                 largest_step: before.largest_step,
                 had_commits: before.oldest_commit.is_some(),
+                hidden_since: self.hidden_since,
             };
             let outcome = follower.follow(cursor, commit, &mut self.shared, context);
             (measured.has_moved, measured.went_back) =
@@ -132,6 +137,7 @@ impl Commits {
         (measured.report, measured.partitions) = summary.finish();
         self.keep(cursors);
         self.doubted_since.take_if(|_| !has_doubts);
+        self.hidden_since = is_hidden.then(|| self.hidden_since.unwrap_or(moment.now));
         self.moved_at = measured.has_moved.then_some(moment.now).or(self.moved_at);
         measured
     }

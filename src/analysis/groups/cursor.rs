@@ -198,9 +198,11 @@ impl Cursor {
     }
 
     /// Before the step is classified: the time since the last poll has passed, whatever the commit did in it.
-    pub fn pass_time(&mut self, new: &Facts, is_owned: bool) {
+    /// From `hidden_since` on, polls could not read it. Nor then, most likely, could its member have moved it.
+    pub fn pass_time(&mut self, new: &Facts, is_owned: bool, hidden_since: Option<Time>) {
         if self.waiting_since.is_some() {
-            self.hold.pass(new.now - self.read_at, self.is_owned, is_owned);
+            let until = hidden_since.map_or(new.now, |time| time.max(self.read_at + new.interval).min(new.now));
+            self.hold.pass(until - self.read_at, self.is_owned, is_owned);
         }
         self.is_owned = is_owned;
         let nobody_read = self.was_deserted && !new.has_members() && !self.follows_blind_time(new);

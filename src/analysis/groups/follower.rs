@@ -66,6 +66,8 @@ pub struct Follower<'a> {
     /// Among the topic's partitions.
     pub largest_step: f32,
     pub had_commits: bool,
+    /// The first of the polls before this one that could not read some partition.
+    pub hidden_since: Option<Time>,
 }
 
 #[derive(Default)]
@@ -88,7 +90,7 @@ impl Follower<'_> {
         let is_first_commit =
             commit.is_some() && !matches!(cursor.commitment, Commitment::Committed | Commitment::Remembered);
         let facts = &self.facts(cursor, commit.unwrap_or(cursor.commit()), shared, moment);
-        cursor.pass_time(facts, round.observed.is_owned(self.partition).unwrap_or(cursor.is_owned));
+        cursor.pass_time(facts, round.observed.is_owned(self.partition).unwrap_or(cursor.is_owned), self.hidden_since);
         let place = &self.place(cursor, facts);
         if is_first_commit {
             // A new group's first commits come on one partition after another.
