@@ -9,7 +9,7 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::cursor::{Commitment, Cursor, JUMP_FACTOR};
-use super::step::{Certainty, Expiry, Facts, Habits, Overtaking, Step};
+use super::step::{Certainty, Expiry, Facts, Habits, Membership, Overtaking, Step};
 use crate::model::Offset;
 
 /// A step from below the start that is this many times the ordinary one was not made by reading.
@@ -66,10 +66,15 @@ fn was_purged_up_to_commit(old: &Cursor, new: &Facts) -> bool {
 /// was deleted meanwhile.
 fn after_commit_was_gone(old: &Cursor, new: &Facts) -> Step {
     let polls = new.now.seconds_after(old.committed_at) / new.interval.as_secs_f64();
-    let ordinary = f64::from(old.ordinary_step) * if polls <= POLLS_OF_A_GLITCH { polls.max(1.0) } else { 1.0 };
-    if (new.commit - new.unread_from) as f64 <= (ordinary * RESET_FACTOR).max(SMALL_RETURN)
-        && new.unread_from >= new.log.start
-    {
+    let ordinary = f64::from(old.ordinary_step) * RESET_FACTOR;
+    let largest_reading = match new.membership {
+        _ if polls <= POLLS_OF_A_GLITCH => (ordinary * polls.max(1.0)).max(SMALL_RETURN),
+        // No member was left to know where the commit had stood.
+        Membership::HasMembers | Membership::Deserted if old.was_deserted => 0.0,
+        _ if new.was_overdue => SMALL_RETURN,
+        _ => ordinary.max(SMALL_RETURN),
+    };
+    if (new.commit - new.unread_from) as f64 <= largest_reading && new.unread_from >= new.log.start {
         return Step::Read;
     }
     let from = new.unread_from.max(new.log.start);
@@ -212,7 +217,6 @@ mod tests {
     use std::ops::Range;
     use std::time::Duration;
 
-    use super::super::step::Membership;
     use super::*;
     use crate::model::{Offset, Time};
 
