@@ -94,6 +94,22 @@ impl Account {
         }
     }
 
+    /// For a first commit that the start of the log came before. Unless it was overdue, that was most likely reading.
+    pub fn enter_overtaken_start(
+        &mut self,
+        overtaking: &Overtaking,
+        cursor: &mut Cursor,
+        place: &Place<'_>,
+        context: &mut Context<'_>,
+    ) {
+        let Facts { commit, ref log, was_overdue, now, .. } = *place.facts;
+        if was_overdue {
+            self.overtaken(overtaking, cursor, place, context);
+        }
+        let (range, deleted) = (log.start..commit.min(log.end), cursor.counted_until..overtaking.deleted.end);
+        self.skips.suspect(Suspect { partition: place.partition, range, deleted, reach: None, time: now });
+    }
+
     /// `elsewhere` is when the group last skipped on any topic.
     pub fn count_suspected_skips(
         &mut self,
@@ -101,10 +117,16 @@ impl Account {
         group: &Name,
         topic: &Name,
         elsewhere: Option<Time>,
-        context: &Context<'_>,
+        context: &mut Context<'_>,
     ) {
-        for Suspect { partition, range, reach, .. } in self.skips.take_confirmed(elsewhere, context.now) {
+        for Suspect { partition, range, deleted, reach, .. } in self.skips.take_confirmed(elsewhere, context.now) {
             let Some(Some(cursor)) = cursors.get_mut(partition) else { continue };
+            let mut counted_until = deleted.start;
+            let entry = Entry { group, topic, partition, cause: Cause::Deleted, range: deleted, read_until: None };
+            if self.losses.count(&entry, &mut counted_until, &mut self.totals, context.now) {
+                self.losses.emit_deleted(partition, context);
+                self.losses.close(partition);
+            }
             let read_until = reach.map(|reach| range.start.saturating_add(reach));
             let entry = Entry { group, topic, partition, cause: Cause::Skipped, range, read_until };
             if self.losses.count(&entry, &mut cursor.counted_until, &mut self.totals, context.now) {

@@ -56,6 +56,13 @@ pub fn suspected_skip(old: &Cursor, step: &Step, new: &Facts) -> Option<Range<Of
     is_suspect.then_some(range)
 }
 
+/// What a first commit may have passed over, on a partition where records that were meant for the group have gone.
+pub fn before_first_commit(old: &Cursor, new: &Facts) -> Overtaking {
+    let (deleted, landed) = (old.counted_until..new.commit.min(new.log.start), new.commit.min(new.log.end));
+    let skipped_until = if lands_on_a_recent_end(old, new) { landed } else { new.log.start };
+    Overtaking { reset: Certainty::Possible, deleted, skipped: new.log.start..skipped_until }
+}
+
 /// Retention deletes whole segments, and so seldom stops exactly at a commit. A purge follows the commit within minutes.
 fn was_purged_up_to_commit(old: &Cursor, new: &Facts) -> bool {
     let has_come_to_commit = old.log.start < new.log.start && new.log.start == old.commit() && !new.log.is_empty();

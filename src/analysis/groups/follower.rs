@@ -2,7 +2,7 @@
 
 use super::account::{Account, Place};
 use super::batch::{Totals, Trigger};
-use super::classify::{classify, suspected_skip};
+use super::classify::{before_first_commit, classify, suspected_skip};
 use super::cursor::{Commitment, Cursor};
 use super::ending::{Ending, Landing};
 use super::forecast::UnreadLog;
@@ -96,6 +96,11 @@ impl Follower<'_> {
             // A new group's first commits come on one partition after another.
             let is_news =
                 self.had_commits && (cursor.commitment == Commitment::Added || round.arrival == Arrival::Settled);
+            let was_overtaken =
+                cursor.counted_until < facts.log.start || shared.account.losses.is_deleting(self.partition);
+            if was_overtaken && cursor.commitment != Commitment::Unassigned && !shared.habits.purges(facts) {
+                shared.account.enter_overtaken_start(&before_first_commit(cursor, facts), cursor, place, context);
+            }
             shared.account.enter_first_commit(is_news, place, context);
             *cursor = cursor.first_committed(facts);
             cursor.advance(facts, &Step::Still, 0, round.timescale.window);
@@ -106,7 +111,13 @@ impl Follower<'_> {
         (step, shared.habits) = classify(cursor, shared.habits, facts);
         if let Some(range) = suspected_skip(cursor, &step, facts) {
             let reach = cursor.reach(facts.interval);
-            shared.account.skips.suspect(Suspect { partition: self.partition, range, reach, time: facts.now });
+            shared.account.skips.suspect(Suspect {
+                partition: self.partition,
+                range,
+                deleted: 0..0,
+                reach,
+                time: facts.now,
+            });
         }
         let outcome = Outcome {
             landing: Landing::of(cursor, &step, facts),

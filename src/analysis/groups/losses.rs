@@ -116,6 +116,10 @@ impl Losses {
         context.outbox.events.extend(self.deleting.get(&partition).map(Episode::event));
     }
 
+    pub fn is_deleting(&self, partition: usize) -> bool {
+        self.deleting.contains_key(&partition)
+    }
+
     /// The commit is back in the log. True if that ends an episode.
     pub fn close(&mut self, partition: usize) -> bool {
         self.deleting.remove(&partition).is_some()

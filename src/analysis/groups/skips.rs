@@ -20,6 +20,8 @@ pub struct Skips {
 pub struct Suspect {
     pub partition: usize,
     pub range: Range<Offset>,
+    /// What was deleted before that, and has the same benefit of the doubt.
+    pub deleted: Range<Offset>,
     /// How much of it the group can have read.
     pub reach: Option<Offset>,
     pub time: Time,
