@@ -82,6 +82,7 @@ stored! {
         lost: Lost,
         last_loss: Option<Time>,
         replayed_at: Option<Time>,
+        skipped_at: Option<Time>,
         losses: Losses,
     }
 

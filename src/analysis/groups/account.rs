@@ -196,12 +196,13 @@ impl Account {
             lost: save_lost(lost),
             last_loss,
             replayed_at: self.replayed_at,
+            skipped_at: self.skips.latest,
             losses: self.losses.save(),
         }
     }
 
     pub fn restore(stored: stored::Account, group: &Name, topic: &Name) -> Self {
-        let stored::Account { consumed, resets, last_reset, lost, last_loss, replayed_at, losses } = stored;
+        let stored::Account { consumed, resets, last_reset, lost, last_loss, replayed_at, skipped_at, losses } = stored;
         let kind = |kind| match kind {
             stored::ResetKind::OutOfRange => ResetKind::OutOfRange,
             stored::ResetKind::Rewind => ResetKind::Rewind,
@@ -209,7 +210,13 @@ impl Account {
         };
         let last_reset = last_reset.map(|(time, stored)| (time, kind(stored)));
         let totals = ProgressTotals { resets, last_reset, lost: restore_lost(&lost), last_loss };
-        Self { consumed, totals, losses: Losses::restore(losses, group, topic), skips: Skips::default(), replayed_at }
+        Self {
+            consumed,
+            totals,
+            losses: Losses::restore(losses, group, topic),
+            skips: Skips::new(skipped_at),
+            replayed_at,
+        }
     }
 }
 

@@ -28,6 +28,10 @@ pub struct Suspect {
 }
 
 impl Skips {
+    pub fn new(latest: Option<Time>) -> Self {
+        Self { latest, suspects: Vec::new() }
+    }
+
     pub fn suspect(&mut self, suspect: Suspect) {
         self.suspects.retain(|earlier| earlier.partition != suspect.partition);
         self.suspects.push(suspect);

@@ -124,6 +124,7 @@ fn account((consumed, (resets, last_reset, total, last_loss), losses, replayed_a
         lost: lost(total),
         last_loss,
         replayed_at,
+        skipped_at: None,
         losses: stored::Losses { deleting, skipped, alarmed_at, has_stood_since_alarm, recent: lost(recent) },
     }
 }
