@@ -10,7 +10,9 @@ use lagwatch::config::Settings;
 use lagwatch::model::{Finding, Observation};
 use lagwatch::store::{Owner, read_checkpoint};
 use serde_json::Value;
+use tempfile::TempDir;
 
+use crate::cluster::Cluster;
 use crate::daemon::{Daemon, METRICS};
 use crate::{path, script};
 
@@ -35,14 +37,20 @@ fn one_line_each(events: &str) -> Result<String> {
     Ok(events["events"].as_array().into_iter().flatten().map(without_id).collect())
 }
 
-#[test]
-fn format_1_opens_whole_and_counts_on_as_its_own_release_did() -> Result<()> {
+/// The daemon on the fixture, and the cluster as it was when that was written.
+fn upgrade() -> Result<(TempDir, Daemon, Cluster)> {
     let (folder, mut cluster) = (tempfile::tempdir()?, script::beginning());
     fs::copy(path(FIXTURE).join("lagwatch.db"), folder.path().join("lagwatch.db"))?;
     while cluster.second < script::LENGTH {
         script::play(&mut cluster);
     }
-    let mut daemon = Daemon::start(folder.path())?;
+    let daemon = Daemon::start(folder.path())?;
+    Ok((folder, daemon, cluster))
+}
+
+#[test]
+fn format_1_opens_whole_and_counts_on_as_its_own_release_did() -> Result<()> {
+    let (_folder, mut daemon, mut cluster) = upgrade()?;
     daemon.handle(Finding::Offsets(Observation::default()), cluster.now());
     let opened = daemon.output(cluster.now())?;
     assert_eq!(lacking("metrics-on-opening.txt", &opened[METRICS])?, [""; 0]);
@@ -52,6 +60,18 @@ fn format_1_opens_whole_and_counts_on_as_its_own_release_did() -> Result<()> {
     let later = daemon.output(cluster.now())?;
     assert_eq!(lacking("counters-afterwards.txt", &later[METRICS])?, [""; 0]);
     assert_eq!(lacking("events-afterwards.txt", &one_line_each(&later["events.json"])?)?, [""; 0]);
+    Ok(())
+}
+
+#[test]
+fn what_format_1_had_learned_is_a_record_so_a_streaming_group_that_sticks_pages() -> Result<()> {
+    let (_folder, mut daemon, mut cluster) = upgrade()?;
+    let stalled = r#"consumergroup="billing",topic="orders",condition="stalled",team="pay"} 1"#;
+    daemon.watch(&mut cluster, script::LENGTH + 60);
+    assert!(!daemon.output(cluster.now())?[METRICS].contains(stalled));
+    cluster.group("billing").rate = 0;
+    daemon.watch(&mut cluster, script::LENGTH + 60 + 20 * 60);
+    assert!(daemon.output(cluster.now())?[METRICS].contains(stalled));
     Ok(())
 }
 
