@@ -7,18 +7,12 @@ use lagwatch::model::{Detail, Time};
 
 use crate::for_each_seed;
 use crate::reader::Reader;
-use crate::watch::Watch;
 use crate::world::{DAY, HOUR, MINUTE, World};
-
-fn configure(world: &mut World, yaml: &str) {
-    world.watch = Watch::new(yaml);
-    world.watch.start();
-}
 
 #[test]
 fn a_member_that_hangs_is_stalled_and_one_that_left_is_stopped_even_across_a_restart() {
     for_each_seed("orders", |world| {
-        world.pass(HOUR);
+        world.pass(DAY + HOUR);
         let rate = std::mem::take(&mut world.conduct.rate);
         world.pass(9 * MINUTE);
         assert!(!world.watch.holds(Stalled));
@@ -54,6 +48,7 @@ fn a_stopped_group_is_still_stopped_after_its_topic_was_hidden_for_a_poll() {
 #[test]
 fn a_slow_group_is_growing_then_behind_then_far_behind_and_each_only_once() {
     for_each_seed("orders", |world| {
+        world.configure("policies: [{max_lag: 15m, trend_window: 15m}]");
         world.pass(HOUR);
         let slowed = world.now();
         world.conduct.rate = world.write_rate / 2.0;
@@ -72,13 +67,13 @@ fn a_slow_group_is_growing_then_behind_then_far_behind_and_each_only_once() {
 }
 
 #[test]
-fn an_hourly_job_that_misses_two_runs_is_stopped() {
+fn an_hourly_job_that_misses_a_run_is_stopped_within_half_its_period() {
     for_each_seed("orders", |world| {
         world.conduct.rate = world.write_rate * 100.0;
         world.run(DAY, |world| world.conduct.running = world.second % HOUR < MINUTE);
-        world.pass(50 * MINUTE);
+        world.pass(10 * MINUTE);
         assert!(!world.watch.holds(Stopped));
-        world.pass(15 * MINUTE);
+        world.pass(20 * MINUTE);
         assert!(world.watch.holds(Stopped));
     });
 }
@@ -113,7 +108,7 @@ fn endless_rebalancing_is_a_condition_and_a_deployment_is_not() {
 #[test]
 fn an_idle_groups_commits_are_announced_to_expire_and_an_expected_group_is_then_missing() {
     for_each_seed("orders", |world| {
-        configure(world, "expected_groups: [{group: billing}]");
+        world.configure("expected_groups: [{group: billing}]");
         world.pass(HOUR);
         (world.write_rate, world.conduct.running) = (0.0, false);
         world.pass(6 * DAY - HOUR);

@@ -3,11 +3,19 @@
 
 mod accounting;
 mod conditions;
+mod evidence;
+mod expiry;
 mod fleet;
 mod forecast;
 mod log;
+mod promises;
+mod purges;
 mod quiet;
 mod reader;
+mod retirement;
+mod skips;
+mod truth;
+mod uncommitted;
 mod watch;
 mod world;
 

@@ -1,6 +1,7 @@
 //! Healthy groups that look odd, and must wake nobody.
 
-use lagwatch::model::{GroupCondition, Severity, Time};
+use lagwatch::model::GroupCondition::{FarBehind, LossImminent, Lost};
+use lagwatch::model::Time;
 
 use crate::for_each_seed;
 use crate::world::{DAY, HOUR, MINUTE, World, seconds};
@@ -11,11 +12,6 @@ fn assert_quiet_after_a_day(world: &mut World, mut script: impl FnMut(&mut World
     world.run(DAY, script);
     assert_eq!(world.watch.raised_after(learned), [], "{:?}", world.watch.periods);
     assert_eq!(world.watch.progress().totals.lost, [0, 0]);
-}
-
-fn pages_after(world: &World, time: Time) -> Vec<GroupCondition> {
-    let raised = world.watch.raised_after(time).into_iter();
-    raised.filter(|condition| condition.severity() == Severity::Critical).collect()
 }
 
 #[test]
@@ -97,24 +93,27 @@ fn a_new_group_that_catches_up_from_the_start_never_pages() {
         while world.second < age + HOUR || world.true_lag() > 60.0 {
             world.pass(HOUR);
         }
-        assert_eq!(pages_after(world, Time(0)), [], "{:?}", world.watch.periods);
+        assert_eq!(world.watch.pages_after(Time(0)), [], "{:?}", world.watch.periods);
     });
 }
 
 #[test]
 fn a_retired_group_stops_paging() {
     for_each_seed("orders", |world| {
+        world.configure("policies: [{max_lag: 15m}]");
         world.pass(HOUR);
         world.conduct.running = false;
         world.pass(7 * HOUR);
+        assert_eq!(world.watch.pages_after(Time(0)), [FarBehind]);
         let retired = world.now();
         world.pass(2 * DAY);
-        assert_eq!(pages_after(world, retired), []);
+        assert_eq!(world.watch.pages_after(retired), []);
         world.run_to_loss(|_| {});
         world.pass(2 * HOUR);
+        assert_eq!(world.watch.pages_after(retired), [Lost, LossImminent]);
         let lost = world.now();
         world.pass(2 * DAY);
-        assert_eq!(pages_after(world, lost), [], "{:?}", world.watch.periods);
+        assert_eq!(world.watch.pages_after(lost), [], "{:?}", world.watch.periods);
         assert!(world.watch.progress().totals.lost[0] > 0, "the count goes on");
     });
 }

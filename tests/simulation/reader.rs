@@ -23,10 +23,12 @@ pub struct Conduct {
 #[derive(Default)]
 pub struct Reader {
     pub commit: Option<Offset>,
+    /// Whether it reads without committing.
+    pub withholds_commits: bool,
     /// Absent while no consumer runs.
     position: Option<Offset>,
     /// The first offset that it has neither received nor lost.
-    frontier: Offset,
+    pub frontier: Offset,
     credit: f64,
     committed_at: i64,
     /// What it jumped over, and when.
@@ -38,13 +40,16 @@ impl Reader {
         let second = now.0 / 1000;
         if !conduct.running {
             // One that hangs is killed, and makes no last commit.
-            self.commit = self.position.take().filter(|_| conduct.rate > 0.0).or(self.commit);
+            self.commit =
+                self.position.take().filter(|_| conduct.rate > 0.0 && !self.withholds_commits).or(self.commit);
             return;
         }
         if self.position.is_none() {
             self.committed_at = second;
         }
-        let mut position = self.position.or(self.commit).unwrap_or(log.range.start);
+        // One whose commit has gone starts as one that is out of range does.
+        let without_commit = if self.frontier == 0 { log.range.start } else { -1 };
+        let mut position = self.position.or(self.commit).unwrap_or(without_commit);
         // A paused process neither fetches nor commits.
         if conduct.rate > 0.0 {
             if position < log.range.start {
@@ -56,7 +61,7 @@ impl Reader {
             position = log.range.end.min(position + self.credit as i64);
             self.credit = self.credit.fract();
             self.frontier = self.frontier.max(position);
-            if second - self.committed_at >= conduct.commit_every {
+            if second - self.committed_at >= conduct.commit_every && !self.withholds_commits {
                 (self.commit, self.committed_at) = (Some(position), second);
             }
             if conduct.purges && second % 30 == 0 {

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use lagwatch::analysis::Tracker;
 use lagwatch::config::{ClusterSettings, Settings};
-use lagwatch::model::{Answers, Detail, Event, Finding, GroupCondition, Loss, Piece, ProgressReport, Tail, Time};
+use lagwatch::model::{
+    Answers, Detail, Event, Finding, GroupCondition, Loss, Piece, ProgressReport, Severity, Tail, Time,
+};
 
 use crate::log::Log;
 
@@ -88,6 +90,15 @@ impl Watch {
     pub fn raised_after(&self, time: Time) -> Vec<GroupCondition> {
         let recent = self.periods.iter().filter(|(_, periods)| periods.iter().any(|period| *period.end() > time));
         recent.map(|(&condition, _)| condition).collect()
+    }
+
+    pub fn pages_after(&self, time: Time) -> Vec<GroupCondition> {
+        self.raised_after(time).into_iter().filter(|condition| condition.severity() == Severity::Critical).collect()
+    }
+
+    /// How many events other than losses are like this.
+    pub fn count(&self, is_like: impl Fn(&Detail) -> bool) -> usize {
+        self.other_events.iter().filter(|event| is_like(&event.detail)).count()
     }
 
     fn note(&mut self, events: Vec<Event>, holding: Vec<GroupCondition>, now: Time) {

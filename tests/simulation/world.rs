@@ -25,18 +25,34 @@ pub struct World {
     pub second: i64,
     pub logs: Vec<Log>,
     pub retention: Retention,
+    /// How long the broker says that it keeps commits. A scenario removes them itself.
+    pub offsets_retention: Option<Duration>,
     /// Records a second, on each partition, give or take a fifth.
     pub write_rate: f64,
+    /// The partitions that get none.
+    pub silent: Vec<usize>,
     /// How many seconds the producer's clock is ahead.
     pub clock_error: i64,
     pub readers: Vec<Reader>,
     pub conduct: Conduct,
     /// Changes with each rebalance.
     pub member_id: u32,
+    /// False once its member has only other topics.
+    pub is_subscribed: bool,
+    pub sight: Sight,
     pub watch: Watch,
     topology: Arc<Topology>,
     /// Where in their periods the polls and the broker's retention checks fall.
     phases: [i64; 2],
+}
+
+/// What lagwatch can see of the cluster.
+pub struct Sight {
+    pub is_reachable: bool,
+    pub settings: bool,
+    pub log_dirs: bool,
+    /// The seconds from one poll to the next, in tens.
+    pub poll_takes: i64,
 }
 
 pub fn seconds(seconds: i64) -> Duration {
@@ -50,19 +66,15 @@ impl World {
         let write_rate = 20.0 * 100f64.powf(random.f64());
         let partitions = random.usize(1..=2);
         let segment = write_rate as i64 * random.i64(HOUR / 2..3 * HOUR);
-        let partition = Partition { leader: Some(1), replicas: [1].into_iter().collect(), ..Partition::default() };
-        let topology = Topology {
-            brokers: vec![Broker { id: 1, address: "kafka:9092".parse().unwrap(), rack: None }],
-            topics: vec![Arc::new(Topic { name: topic.into(), id: Some(1), partitions: vec![partition; partitions] })],
-            ..Topology::default()
-        };
         let mut watch = Watch::new("");
         watch.start();
         Self {
             second: 0,
             logs: (0..partitions).map(|_| Log::new(FIRST_OFFSET + random.i64(0..100_000_000), segment)).collect(),
             retention: Retention { time: Some(seconds(3 * DAY)), bytes: None },
+            offsets_retention: None,
             write_rate,
+            silent: Vec::new(),
             clock_error: 0,
             readers: (0..partitions).map(|_| Reader::default()).collect(),
             conduct: Conduct {
@@ -74,11 +86,32 @@ impl World {
                 purges: false,
             },
             member_id: 0,
+            is_subscribed: true,
+            sight: Sight { is_reachable: true, settings: true, log_dirs: true, poll_takes: 10 },
             watch,
-            topology: Arc::new(topology),
+            topology: topology(topic, partitions),
             phases: [random.i64(0..10), random.i64(0..300)],
             random,
         }
+    }
+
+    /// Starts lagwatch afresh, with this top-level YAML.
+    pub fn configure(&mut self, yaml: &str) {
+        self.watch = Watch::new(yaml);
+        self.watch.start();
+    }
+
+    /// New partitions are empty.
+    pub fn set_partitions(&mut self, count: usize) {
+        self.logs.resize(count, Log::new(0, self.logs[0].segment));
+        self.readers.resize_with(count, Reader::default);
+        self.topology = topology(&self.topology.topics[0].name, count);
+    }
+
+    /// Writes to one partition, beside the steady traffic.
+    pub fn write(&mut self, partition: usize, count: i64) {
+        let now = self.now();
+        self.logs[partition].append(count, now);
     }
 
     pub fn now(&self) -> Time {
@@ -121,21 +154,36 @@ impl World {
     fn tick(&mut self) {
         self.second += 1;
         let now = self.now();
-        for (log, reader) in self.logs.iter_mut().zip(&mut self.readers) {
+        for (partition, (log, reader)) in self.logs.iter_mut().zip(&mut self.readers).enumerate() {
             let count = self.write_rate * (0.8 + 0.4 * self.random.f64()) + self.random.f64();
-            log.append(count as i64, now.plus_seconds(self.clock_error as f64));
+            let count = if self.silent.contains(&partition) { 0 } else { count as i64 };
+            log.append(count, now.plus_seconds(self.clock_error as f64));
             if self.second % 300 == self.phases[1] {
                 log.enforce(self.retention, now);
             }
-            reader.act(log, &self.conduct, now);
+            reader.act(log, &Conduct { running: self.conduct.running && self.is_subscribed, ..self.conduct }, now);
         }
-        if self.watch.tracker.is_some() && self.second % 10 == self.phases[0] {
-            let is_first = self.watch.tracker.as_ref().is_some_and(|tracker| tracker.report().polls == 0);
-            if is_first || self.second % 60 < 10 {
-                self.watch.handle(Finding::Survey(self.survey()), &self.logs, now);
-            }
-            self.watch.handle(Finding::Offsets(self.observation()), &self.logs, now);
+        if self.second % self.sight.poll_takes == self.phases[0] {
+            self.poll();
         }
+    }
+
+    fn poll(&mut self) {
+        let Some(report) = self.watch.tracker.as_ref().map(|tracker| tracker.report()) else { return };
+        let (now, was_up) = (self.now(), report.up);
+        if !self.sight.is_reachable {
+            let logs = vec![vec![LogOffsets::default(); self.logs.len()]];
+            let nothing = Observation { topology: self.topology.clone(), logs, ..Observation::default() };
+            self.watch.handle(Finding::Unreachable("no broker answers".into()), &self.logs, now);
+            return self.watch.handle(Finding::Offsets(nothing), &self.logs, now);
+        }
+        if !was_up {
+            self.watch.handle(Finding::Topology(self.topology.clone()), &self.logs, now);
+        }
+        if !was_up || self.second % 60 < self.sight.poll_takes {
+            self.watch.handle(Finding::Survey(self.survey()), &self.logs, now);
+        }
+        self.watch.handle(Finding::Offsets(self.observation()), &self.logs, now);
     }
 
     /// A poll that is routed by a view without the topic.
@@ -147,10 +195,14 @@ impl World {
     }
 
     fn survey(&self) -> Survey {
-        let partition = Surveyed { bytes_per_offset: Some(RECORD_BYTES as f32), ..Surveyed::default() };
+        let partition =
+            Surveyed { bytes_per_offset: self.sight.log_dirs.then_some(RECORD_BYTES as f32), ..Surveyed::default() };
+        let settings = TopicSettings { retention: self.retention, ..TopicSettings::default() };
         Survey {
             topology: self.topology.clone(),
-            settings: vec![(0, TopicSettings { retention: self.retention, ..TopicSettings::default() })],
+            is_whole: true,
+            offsets_retention: self.offsets_retention,
+            settings: Vec::from_iter(self.sight.settings.then_some((0, settings))),
             partitions: vec![vec![partition; self.logs.len()]],
             ..Survey::default()
         }
@@ -160,7 +212,9 @@ impl World {
         let has_member = self.conduct.running && self.conduct.joins;
         let member = || Member {
             identity: MemberIdentity::new(&self.member_id.to_string(), "", ""),
-            assignment: Some([(0, (0..self.logs.len() as i32).collect())].into()),
+            assignment: Some(
+                self.is_subscribed.then(|| (0, (0..self.logs.len() as i32).collect())).into_iter().collect(),
+            ),
         };
         let commits: Vec<_> =
             self.readers.iter().map(|reader| reader.commit.map_or(Commit::Missing, Commit::At)).collect();
@@ -184,4 +238,14 @@ impl World {
             ..Observation::default()
         }
     }
+}
+
+fn topology(topic: &str, partitions: usize) -> Arc<Topology> {
+    let replicas = || [1].into_iter().collect();
+    let partition = Partition { leader: Some(1), replicas: replicas(), isr: replicas(), ..Partition::default() };
+    Arc::new(Topology {
+        brokers: vec![Broker { id: 1, address: "kafka:9092".parse().unwrap(), rack: None }],
+        topics: vec![Arc::new(Topic { name: topic.into(), id: Some(1), partitions: vec![partition; partitions] })],
+        ..Topology::default()
+    })
 }
