@@ -20,12 +20,18 @@ pub struct Skips {
 pub struct Suspect {
     pub partition: usize,
     pub range: Range<Offset>,
+    /// What was deleted before that, and has the same benefit of the doubt.
+    pub deleted: Range<Offset>,
     /// How much of it the group can have read.
     pub reach: Option<Offset>,
     pub time: Time,
 }
 
 impl Skips {
+    pub fn new(latest: Option<Time>) -> Self {
+        Self { latest, suspects: Vec::new() }
+    }
+
     pub fn suspect(&mut self, suspect: Suspect) {
         self.suspects.retain(|earlier| earlier.partition != suspect.partition);
         self.suspects.push(suspect);
