@@ -19,6 +19,8 @@ const SLOWER: f64 = 0.5;
 const MUCH_SLOWER: f64 = 0.35;
 /// Writes above this many times what it was reading are a surge.
 const SURGE: f64 = 1.5;
+/// An age can be this much too high until it has been looked up.
+const AGE_ERROR: f64 = 1.15;
 /// For how many polls after a pause the age of the backlog may still be coming in.
 const POLLS_TO_DATE: u32 = 6;
 /// Over this long, a top speed fades to about a third.
@@ -72,7 +74,7 @@ impl Lag {
         let carried = self
             .catch_up
             .map_or(0.0, |catch_up| catch_up.usual.max(if catch_up.follows_pause { 0.0 } else { catch_up.age }));
-        backlog.age.seconds() <= waited + f64::from(carried) + limits.policy.max_lag.as_secs_f64()
+        backlog.age.seconds() <= waited * AGE_ERROR + f64::from(carried) + limits.policy.max_lag.as_secs_f64()
     }
 
     pub fn note_resumption(&mut self, Resumption { length, period, was_usual }: Resumption, now: Time) {

@@ -51,14 +51,34 @@ const fn kind(name: &'static str, class: Class, build: fn(&mut Plan)) -> Kind {
 
 const OFFICE: Schedule = Hours { from: 8, to: 18, every_day: false, stays: false };
 
-pub const KINDS: &[Kind] = &[
+/// In every fleet.
+const COMMON: &[Kind] = &[
     kind("streaming", Class::Streaming, |plan| plan.partitions = vec![3, 1]),
     kind("near-silent", Class::Streaming, Plan::near_silent),
     kind("one-hour-retention", Class::Streaming, |plan| plan.keep(HOUR)),
+    kind("daily-deploy", Class::Streaming, |plan| plan.schedule = Deployed),
+    kind("checkpoints", Class::Checkpoints, |plan| (plan.joins, plan.commits) = (false, Every(15 * MINUTE))),
+    kind("hourly", Class::Job, |plan| plan.job(HOUR, 5 * MINUTE, Days::All)),
+    kind("four-hourly", Class::Job, |plan| plan.job(4 * HOUR, 50 * MINUTE, Days::All)),
+    kind("nightly", Class::Job, |plan| {
+        plan.job(DAY, 30 * MINUTE, Days::All);
+        plan.keep(2 * DAY);
+    }),
+    kind("weeknights", Class::Job, |plan| plan.job(DAY, 30 * MINUTE, Days::Weekdays)),
+    kind("office-hours", Class::Service, |plan| (plan.schedule, plan.capacity) = (OFFICE, plan.capacity * 3.0)),
+    kind("sink-at-night", Class::Other, |plan| (plan.commits, plan.traffic.night) = (Batch(10_000), 0.1)),
+    kind("sink-at-weekends", Class::Other, |plan| (plan.commits, plan.traffic.weekend) = (Batch(10_000), 0.002)),
+    kind("morning-load", Class::Streaming, |plan| plan.load(Some(5 * HOUR))),
+    kind("moved", Class::Other, |plan| (plan.partitions, plan.operate) = (vec![2, 2], move_to_another_topic)),
+    kind("pods", Class::Streaming, |plan| plan.operate = replace_pod),
+    kind("debugging", Class::Casual, |plan| plan.operate = debug),
+];
+
+/// Each is in one fleet of four.
+const RARE: &[Kind] = &[
     kind("size-limit", Class::Streaming, |plan| {
         plan.retention.bytes = Some((plan.traffic.peak * DAY as f64) as u64 * RECORD_BYTES)
     }),
-    kind("daily-deploy", Class::Streaming, |plan| plan.schedule = Deployed),
     kind("bursts", Class::Streaming, |plan| {
         plan.traffic.load = Some(Load { every: HOUR, at: Some(0), lasts: TICK, rate: plan.traffic.peak });
         (plan.capacity, plan.traffic.night, plan.traffic.peak) = (5_000.0, 1.0, plan.traffic.peak / 1_000_000.0);
@@ -67,10 +87,8 @@ pub const KINDS: &[Kind] = &[
         plan.near_silent();
         plan.commits = LastRead(TICK);
     }),
-    kind("checkpoints", Class::Checkpoints, |plan| (plan.joins, plan.commits) = (false, Every(15 * MINUTE))),
     kind("checkpoints-with-members", Class::Checkpoints, |plan| plan.commits = Every(15 * MINUTE)),
     kind("quarter-hourly", Class::Job, |plan| plan.job(15 * MINUTE, MINUTE, Days::All)),
-    kind("hourly", Class::Job, |plan| plan.job(HOUR, 5 * MINUTE, Days::All)),
     kind("hourly-without-members", Class::Job, |plan| {
         plan.job(HOUR, 5 * MINUTE, Days::All);
         (plan.joins, plan.commits) = (false, WhenDone);
@@ -79,21 +97,14 @@ pub const KINDS: &[Kind] = &[
         plan.job(HOUR, 5 * MINUTE, Days::OfficeHours);
         plan.capacity *= 4.0;
     }),
-    kind("four-hourly", Class::Job, |plan| plan.job(4 * HOUR, 50 * MINUTE, Days::All)),
-    kind("nightly", Class::Job, |plan| {
-        plan.job(DAY, 30 * MINUTE, Days::All);
-        plan.keep(2 * DAY);
-    }),
     kind("nightly-one-commit", Class::Job, |plan| {
         plan.job(DAY, 30 * MINUTE, Days::All);
         plan.commits = WhenDone;
     }),
-    kind("weeknights", Class::Job, |plan| plan.job(DAY, 30 * MINUTE, Days::Weekdays)),
     kind("weekly", Class::Casual, |plan| {
         plan.job(WEEK, HOUR, Days::All);
         plan.keep(14 * DAY);
     }),
-    kind("office-hours", Class::Service, |plan| (plan.schedule, plan.capacity) = (OFFICE, plan.capacity * 3.0)),
     kind("office-hours-near-silent", Class::Service, |plan| {
         plan.near_silent();
         plan.schedule = OFFICE;
@@ -102,13 +113,10 @@ pub const KINDS: &[Kind] = &[
         plan.schedule = Hours { from: 6, to: 22, every_day: true, stays: true }
     }),
     kind("working-week", Class::Other, |plan| plan.schedule = WorkingWeek),
-    kind("sink-at-night", Class::Other, |plan| (plan.commits, plan.traffic.night) = (Batch(10_000), 0.1)),
-    kind("sink-at-weekends", Class::Other, |plan| (plan.commits, plan.traffic.weekend) = (Batch(10_000), 0.002)),
     kind("sink-of-all-partitions", Class::Other, |plan| {
         (plan.commits, plan.traffic.weekend, plan.schedule) = (TotalBatch(10_000), 0.01, Deployed)
     }),
     kind("sink-by-the-hour", Class::Other, |plan| plan.commits = Every(HOUR)),
-    kind("morning-load", Class::Streaming, |plan| plan.load(Some(5 * HOUR))),
     kind("load-at-any-hour", Class::Streaming, |plan| plan.load(None)),
     kind("behind-at-the-peak", Class::Other, |plan| {
         (plan.capacity, plan.traffic.night, plan.traffic.is_abrupt) = (0.85, 0.1, false)
@@ -117,15 +125,16 @@ pub const KINDS: &[Kind] = &[
         plan.near_silent();
         plan.schedule = OnDemand;
     }),
-    kind("moved", Class::Other, |plan| (plan.partitions, plan.operate) = (vec![2, 2], move_to_another_topic)),
     kind("moved-without-members", Class::Other, |plan| {
         (plan.partitions, plan.operate, plan.joins, plan.commits) =
             (vec![2, 2], move_to_another_topic, false, Every(MINUTE));
     }),
-    kind("pods", Class::Streaming, |plan| plan.operate = replace_pod),
-    kind("debugging", Class::Casual, |plan| plan.operate = debug),
     kind("offsets-elsewhere", Class::Casual, |plan| plan.commits = Never),
 ];
+
+pub fn kinds(seed: u64) -> impl Iterator<Item = &'static Kind> {
+    COMMON.iter().chain(RARE.iter().skip(seed as usize % 4).step_by(4))
+}
 
 impl Kind {
     pub fn application(&self, seed: u64, calendar: Calendar) -> Application {

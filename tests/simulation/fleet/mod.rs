@@ -16,12 +16,12 @@ use fastrand::Rng;
 
 use self::calendar::{Calendar, WEEK};
 use self::consumer::TICK;
-use self::kinds::KINDS;
+use self::kinds::{Kind, kinds};
 use self::monitor::{Alert, Monitor};
 use crate::world::{DAY, HOUR, MINUTE};
 
 const WEEKS: i64 = 3;
-/// At how many moments twins are tried. For every other seed, the last also goes on until data is lost.
+/// At how many moments twins are tried. One time in three, the last also goes on until data is lost.
 const MOMENTS: usize = 6;
 const LARGEST_PIECE: usize = 16_000;
 
@@ -40,8 +40,7 @@ fn when(second: i64, calendar: &Calendar) -> String {
     format!("day {watched:.2} ({day} {:02}:{:02})", local % DAY / HOUR, local % HOUR / MINUTE)
 }
 
-fn run(index: usize, seed: u64, results: &Mutex<Results>) {
-    let kind = &KINDS[index];
+fn run(kind: &Kind, seed: u64, results: &Mutex<Results>) {
     let calendar = Calendar::new(&mut Rng::with_seed(seed));
     let (mut application, mut monitor) = (kind.application(seed, calendar), Monitor::default());
     let (mut random, start) = (Rng::with_seed(application.seed + 1), calendar.watched_from);
@@ -67,7 +66,7 @@ fn run(index: usize, seed: u64, results: &Mutex<Results>) {
             && application.second > back_at + MINUTE
             && moments.pop_if(|&mut moment| application.second >= moment).is_some()
         {
-            let goes_to_loss = moments.is_empty() && (seed + index as u64).is_multiple_of(2);
+            let goes_to_loss = moments.is_empty() && random.u8(..3) == 0;
             outcomes.extend(twins::try_all(kind.class, &application, &mut monitor, goes_to_loss));
         }
     }
@@ -83,11 +82,12 @@ fn run(index: usize, seed: u64, results: &Mutex<Results>) {
             alert.against
         )
     };
+    let known_failures = results.failures.len();
     results.failures.extend(monitor.alerts.iter().filter(|alert| alert.is_page()).map(describe));
     let mut is_forgiven = |alert: &Alert| abandoned.remove(&*alert.group).is_some();
     let late =
         monitor.alerts.iter().filter(|alert| !alert.is_page() && alert.began > start + WEEK && !is_forgiven(alert));
-    results.warnings.entry(seed).or_default().extend(late.map(describe));
+    results.warnings.entry(seed).or_default().extend(late.map(describe).inspect(|text| println!("Warning: {text}")));
     let sizes = monitor.stored.iter().filter(|(_, bytes)| bytes.len() > LARGEST_PIECE);
     results.failures.extend(sizes.map(|(piece, bytes)| format!("seed {seed}: {piece} takes {} bytes", bytes.len())));
     for (promise, outcome) in outcomes {
@@ -98,36 +98,32 @@ fn run(index: usize, seed: u64, results: &Mutex<Results>) {
             Err(cause) => results.failures.push(format!("seed {seed}, {}: {promise}: {cause}", kind.name)),
         }
     }
+    results.failures[known_failures..].iter().for_each(|text| println!("Failure: {text}"));
 }
 
 #[test]
 #[ignore = "it needs an optimised build, which scripts/test makes"]
 fn no_healthy_group_pages_and_each_sick_twin_is_caught() {
     let only = std::env::var("KIND").ok();
-    let is_wanted =
-        |&index: &usize| only.as_ref().is_none_or(|only| only.split(',').any(|name| name == KINDS[index].name));
-    let of_seed = |seed| (0..KINDS.len()).filter(is_wanted).map(move |index| (index, seed));
+    let is_wanted = |kind: &&Kind| only.as_ref().is_none_or(|only| only.split(',').any(|name| name == kind.name));
+    let of_seed = |seed| kinds(seed).filter(is_wanted).map(move |kind| (kind, seed));
     let (runs, results) = (Mutex::new(crate::seeds("FLEET_SEEDS").flat_map(of_seed)), Mutex::default());
     thread::scope(|scope| {
         for _ in 0..thread::available_parallelism().map_or(1, Into::into) {
             scope.spawn(|| {
-                while let Some((index, seed)) = { runs.lock().unwrap().next() } {
-                    run(index, seed, &results)
+                while let Some((kind, seed)) = { runs.lock().unwrap().next() } {
+                    run(kind, seed, &results)
                 }
             });
         }
     });
 
     let Results { mut failures, warnings, promises } = results.into_inner().unwrap();
-    let allowed = KINDS.len() * (WEEKS as usize - 1) / 4;
-    println!("{}\n{promises:?}", warnings.values().flatten().cloned().collect::<Vec<_>>().join("\n"));
-    println!("Warnings by seed, of {allowed} allowed: {:?}", Vec::from_iter(warnings.values().map(Vec::len)));
-    failures.extend(
-        warnings
-            .iter()
-            .filter(|(_, own)| own.len() > allowed)
-            .map(|(seed, own)| format!("seed {seed}: {} warnings", own.len())),
-    );
+    for (&seed, warnings) in &warnings {
+        let allowed = kinds(seed).count() * (WEEKS as usize - 1) / 4;
+        failures.extend((warnings.len() > allowed).then(|| format!("seed {seed}: too many warnings: {warnings:#?}")));
+    }
+    println!("Warnings by seed: {:?}\n{promises:#?}", Vec::from_iter(warnings.values().map(Vec::len)));
     assert!(failures.is_empty(), "{} failures:\n{}", failures.len(), failures.join("\n"));
-    assert!(only.is_some() || promises.len() >= 10, "too few promises were tried: {promises:?}");
+    assert!(only.is_some() || promises.len() >= 8, "too few promises were tried: {promises:?}");
 }

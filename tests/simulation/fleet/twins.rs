@@ -51,14 +51,14 @@ pub fn try_all(class: Class, application: &Application, monitor: &mut Monitor, g
                 outcomes.push(("loses a topic", twin.alerts_within(2 * HOUR, |_| true)));
             }
         }
-        // A stop in the last hour and a quarter cannot be told from the clocks changing.
-        (Class::Service, Schedule::Hours { from, to, every_day, .. }) if record > WEEK + DAY => {
-            if (from * HOUR + 15 * MINUTE..to * HOUR - 150 * MINUTE).contains(&(local % DAY))
-                && (every_day || calendar.is_working_day(local))
-            {
-                outcomes.push(("a service sticks", twin(Health::Stuck).alerts_within(2 * HOUR, Alert::is_page)));
-                outcomes.push(("a service dies", twin(Health::Dead).alerts_within(2 * HOUR, Alert::is_page)));
-            }
+        // A stop near the end of its day cannot be told from the clocks changing, and the page takes an hour.
+        (Class::Service, Schedule::Hours { from, to, every_day, .. })
+            if record > WEEK + DAY
+                && (from * HOUR + 15 * MINUTE..to * HOUR - 150 * MINUTE).contains(&(local % DAY))
+                && (every_day || calendar.is_working_day(local)) =>
+        {
+            outcomes.push(("a service sticks", twin(Health::Stuck).alerts_within(2 * HOUR, Alert::is_page)));
+            outcomes.push(("a service dies", twin(Health::Dead).alerts_within(2 * HOUR, Alert::is_page)));
         }
         (Class::Job, Schedule::Job { period, .. }) if record > WEEK + DAY && !group.is_member => {
             outcomes.push(("a job misses a run, by half its period", twin(Health::Dead).misses_a_run(period)));
