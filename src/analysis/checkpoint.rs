@@ -79,7 +79,7 @@ impl Tracker {
                 self.logs.topics.insert(name.clone(), TopicLogs::restore(decode(piece, bytes)?));
             }
             Piece::Group(name) if self.settings.groups.admits(name) => {
-                self.groups.groups.insert(name.clone(), Group::restore(decode(piece, bytes)?, name));
+                self.groups.restore(name.clone(), Group::restore(decode(piece, bytes)?, name));
             }
             // No longer watched, so it is deleted.
             _ => self.outbox.changed.extend([piece.clone()]),

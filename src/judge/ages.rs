@@ -15,6 +15,8 @@ pub struct Ages {
     pub without_gain: f64,
     /// Leaving out batches that are being gathered.
     pub unbatched: f64,
+    /// Leaving out, too, what a usual pause explains.
+    pub unexplained: f64,
     /// Of those on which it is moving, or pausing with more unread than the pause explains.
     pub moving: f64,
     /// Of those that are overdue, with a member and without.
@@ -83,9 +85,12 @@ impl Ages {
         if !matches!(wait, Wait::Filling) {
             self.unbatched = self.unbatched.max(age);
         }
+        if matches!(wait, Wait::Filling) || (matches!(wait, Wait::Usual(_)) && is_explained(backlog)) {
+            return;
+        }
+        self.unexplained = self.unexplained.max(age);
         match wait {
             Wait::Filling | Wait::Starting => {}
-            Wait::Usual(_) if is_explained(backlog) => {}
             Wait::Overdue(_) if backlog.is_owned => self.stalled = self.stalled.max(age),
             Wait::Overdue(_) => self.stopped = self.stopped.max(age),
             Wait::Short | Wait::Usual(_) if age > self.moving => {

@@ -198,7 +198,7 @@ impl Case<'_> {
     /// Once it has paged, only catching up ends that.
     pub fn is_still_far_behind(&self) -> Option<bool> {
         self.exceeds(
-            self.ages.unbatched.max(self.stopped_for) - self.routine.gap().as_secs_f64(),
+            self.ages.unexplained.max(self.stopped_for) - self.routine.gap().as_secs_f64(),
             self.limits.policy.critical_lag(),
             true,
         )

@@ -18,12 +18,12 @@ fn is_random(word: &str) -> bool {
     // A word with a number at its end is a name, like `shard12`.
     let has_digit_inside = word.trim_end_matches(|c: char| c.is_ascii_digit()).contains(|c: char| c.is_ascii_digit());
     let is_hex = word.chars().all(|c| c.is_ascii_hexdigit());
-    let has_vowel = word.contains(['a', 'e', 'i', 'o', 'u']);
+    let is_from_kubernetes = word.chars().all(|c| "bcdfghjklmnpqrstvwxz2456789".contains(c));
     match word.len() {
         ..4 => false,
         4 => is_hex && digits < 4,
         length if digits == length => length >= 8,
-        _ => is_hex || has_digit_inside || !has_vowel,
+        _ => is_hex || has_digit_inside || is_from_kubernetes,
     }
 }
 
@@ -58,7 +58,8 @@ pub fn kinship(one: &str, other: &str) -> Option<Kinship> {
     let stem = |word: &'_ str| word.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
     let are_alike =
         |(one, other): (&str, &str)| one.len() == other.len() || stem(one) == stem(other) || are_random((one, other));
-    if is_generated(one) && is_generated(other) && differing().all(are_random) {
+    let is_made_up = |(one, other): (&str, &str)| is_generated(one) || is_generated(other);
+    if differing().any(is_made_up) && differing().all(are_random) {
         Some(Kinship::Generated)
     } else {
         differing().all(are_alike).then_some(Kinship::Similar)
@@ -84,6 +85,8 @@ mod tests {
             ("billing-v9", "billing-v10", Some(Similar)),
             ("shard-1", "shard-2", Some(Similar)),
             ("web-qwejrk", "web-u7aobz", Some(Similar)),
+            ("cdc-s3sink-shard01", "cdc-s3sink-shard02", Some(Similar)),
+            ("ORDERS_BILLING", "ORDERS_SHIPPING", None),
             ("billing", "billing-debug", None),
             ("billing-ledger", "billing-audit", None),
             ("cache-7d9f8b6c5-x2x7q", "search-7d9f8b6c5-x2x7q", None),

@@ -74,6 +74,8 @@ pub struct Backlog {
     pub last_held: Duration,
     /// Whether there is less to read than it ordinarily moves by, or was a moment ago.
     pub is_filling: bool,
+    /// Whether it has been seen to wait longer when less is written.
+    pub moves_by_size: bool,
     /// Whether it has been seen to move.
     pub has_moved: bool,
     /// Whether a member holds the partition.

@@ -67,7 +67,7 @@ impl Judge {
         let learned = self.routine.patience().max(cadence.min(SHORT_PAUSE) * 2).max(self.routine.longest_hold(now) * 2);
         let timescale = Timescale {
             overdue_after: policy.stall_after.unwrap_or(learned),
-            window: policy.trend_window.max(cadence.max(interval) * 5),
+            window: policy.trend_window.max(cadence.max(interval).saturating_mul(5)),
             is_late: self.is_late,
         };
         Limits { policy, is_expected, cadence, interval, timescale }
@@ -120,6 +120,7 @@ impl Judge {
             limits.is_expected || has_left_named_topic || (routine.record.is_established() && !has_missed_a_start);
         let stopped_for = stop.map_or(0.0, |stop| now.seconds_after(stop.began));
         let is_young = self.born.is_some_and(|born| now - born < HOUR);
+        let may_have_successor = progress.has_successor.is_none() && self.seeks_successor(now);
         let verdicts = self.verdicts.judge(&Signs {
             progress,
             standing: self.life.standing(routine, limits, now),
@@ -130,6 +131,7 @@ impl Judge {
             is_hidden: unknown > 0,
             is_warming_up: is_young && !limits.is_promised() && !self.is_late,
             has_left_named_topic,
+            may_have_successor,
         });
         if limits.policy.alerts {
             judgement.verdicts = verdicts;
@@ -198,6 +200,17 @@ impl Judge {
 
     pub fn born(&self) -> Option<Time> {
         self.born
+    }
+
+    /// When it began on this topic, or else was first seen alive there.
+    pub fn began(&self) -> Option<Time> {
+        self.born.or(self.routine.record.since)
+    }
+
+    /// From the group that this one has taken over from.
+    pub fn inherit(&mut self, routine: &Routine) {
+        self.born = self.began();
+        self.routine.inherit(routine);
     }
 
     pub fn last_life(&self) -> Option<Time> {

@@ -43,6 +43,8 @@ pub struct Signs<'a> {
     pub is_warming_up: bool,
     /// Whether it has left a topic that a policy names.
     pub has_left_named_topic: bool,
+    /// Whether it has stopped, and this poll cannot tell if another group has taken over.
+    pub may_have_successor: bool,
 }
 
 impl Verdicts {
@@ -138,7 +140,11 @@ impl Verdicts {
         let is_old = lag.ages.all > lag.limits.policy.critical_lag().as_secs_f64();
         let has_died =
             signs.waits.stopped.is_some_and(|(_, overdue)| overdue.pages || (signs.has_left_named_topic && is_old));
-        Some(has_died || (is_old && self.is_stalled(signs.waits)) || lag.is_losing_ground())
+        Some(
+            (has_died && !signs.may_have_successor)
+                || (is_old && self.is_stalled(signs.waits))
+                || lag.is_losing_ground(),
+        )
     }
 
     fn has_paged_enough(&self, signs: &Signs<'_>) -> bool {
@@ -169,7 +175,7 @@ impl Signs<'_> {
         let Case { routine, limits, now, .. } = self.lag;
         self.waits.stopped.is_some_and(|(_, overdue)| {
             let since = routine.record.last_life.unwrap_or_default().max(overdue.due - HOUR);
-            now - since >= PAGES_FOR + HOUR && !overdue.pages && !limits.is_expected
+            now - since >= PAGES_FOR + limits.policy.critical_lag().max(HOUR) && !overdue.pages && !limits.is_expected
         })
     }
 

@@ -123,6 +123,10 @@ impl Waits<'_> {
         match usual {
             Some(usual) if self.now < usual.due && !gathers => Wait::Usual(usual),
             _ if backlog.is_filling && backlog.is_owned && !gathers => Wait::Starting,
+            // A job that has missed a run has no more to read than usual, at first.
+            Some(_) if !backlog.is_owned && !backlog.moves_by_size && self.routine.kind(began) == Kind::Job => {
+                self.without_member(backlog, since, began, usual)
+            }
             _ if backlog.is_filling => Wait::Filling,
             _ if backlog.is_owned => self.with_member(backlog, since, usual),
             _ => self.without_member(backlog, since, began, usual),
@@ -159,7 +163,7 @@ impl Waits<'_> {
         let can_tell = routine.record.has_shown_its_week(self.now);
         let (page_after, against) = match kind {
             _ if self.limits.is_expected => (Some(DEFAULT_STALL), HeldAgainst::Promise),
-            Kind::RoundTheClock if routine.may_be_usual(since) => (None, HeldAgainst::ShortRecord),
+            Kind::RoundTheClock if routine.may_be_usual(since, true, self.now) => (None, HeldAgainst::ShortRecord),
             Kind::RoundTheClock => (Some(DEFAULT_STALL), HeldAgainst::RoundTheClock),
             Kind::Service | Kind::Job if !can_tell => (None, HeldAgainst::ShortRecord),
             Kind::Service => (Some(SERVICE_STALL), HeldAgainst::UsualHours),
@@ -199,7 +203,7 @@ impl Waits<'_> {
                 (from(page_at.max(usual.due)), HeldAgainst::RoundTheClock)
             }
             (_, Some(usual)) => (false, HeldAgainst::Schedule(usual.ends)),
-            (Kind::RoundTheClock, None) if routine.may_be_usual(began) => (false, HeldAgainst::ShortRecord),
+            (Kind::RoundTheClock, None) if routine.may_be_usual(began, false, now) => (false, HeldAgainst::ShortRecord),
             (Kind::RoundTheClock, None) => match end_of_weekend(began).filter(|_| !has_shown_its_week) {
                 Some(monday) if now < monday => (false, HeldAgainst::FirstWeekend),
                 Some(monday) => (from(monday), HeldAgainst::RoundTheClock),

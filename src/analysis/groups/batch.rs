@@ -62,21 +62,31 @@ pub struct Totals {
     pub batches: f32,
 }
 
+/// A step of ordinary reading.
+pub struct Move {
+    pub size: f32,
+    /// The seconds before it, and before the one before.
+    pub wait: f32,
+    pub last_wait: f32,
+    pub reaches_end: bool,
+}
+
 impl Batch {
-    /// After a step of ordinary reading, which followed a wait of this many seconds.
-    pub fn learn(&mut self, size: f32, wait: f32, reaches_end: bool, interval: Duration, trigger: &mut Trigger) {
+    pub fn learn(&mut self, step: Move, interval: Duration, trigger: &mut Trigger) {
+        let Move { size, wait, last_wait, reaches_end } = step;
         let ratio = |one: f32, other: f32| (one / other).max(other / one);
         let (sizes, waits) = (ratio(size, self.earlier.0), ratio(wait, self.earlier.1));
         // Several batches can fall within one poll.
         let is_single = wait > interval.as_secs_f32() * 2.0;
-        let is_prompt = self.was_idle && reaches_end && wait <= PROMPT;
+        let committed_the_rest = self.small_steps > 0 && last_wait <= PROMPT;
+        let is_prompt = self.was_idle && (reaches_end || committed_the_rest) && wait <= PROMPT;
         if is_prompt || (is_single && waits < SAME && sizes > DIFFERENT) {
             *trigger = match *trigger {
                 Trigger::Unknown | Trigger::Size => Trigger::MaybeTimer,
                 Trigger::MaybeTimer => Trigger::Timer(wait),
                 Trigger::Timer(earlier) => Trigger::Timer(wait.max(earlier * 0.9)),
             };
-        } else if is_single && sizes < SAME && waits > DIFFERENT && size >= SMALLEST_BATCH {
+        } else if is_single && wait > PROMPT && sizes < SAME && waits > DIFFERENT && size >= SMALLEST_BATCH {
             *trigger = Trigger::Size;
         }
         if sizes.max(waits) > DIFFERENT {

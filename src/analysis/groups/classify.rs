@@ -4,6 +4,9 @@
 //! outside, both that and reading are a commit that went up. Nor is a commit below the start proof of loss, since a
 //! consumer reads ahead of what it commits. So a step from below the start is judged by how it differs from the
 //! group's ordinary steps: by its size, by how long the commit stood before it, and by where it lands.
+//!
+//! A cursor *keeps up* if its last move left a step or two at most. Its *reach* is how far it can have read at its top
+//! speed since then.
 
 use std::cmp::Ordering;
 use std::ops::Range;
@@ -118,7 +121,7 @@ fn within_log(old: &Cursor, new: &Facts) -> Step {
 
 /// The start of the log has passed the old commit. The first explanation that fits is taken.
 fn from_below_start(old: &Cursor, habits: Habits, new: &Facts) -> (Step, Habits) {
-    // If not, the start passed it and it moved on within one poll, in either order.
+    // Unless an earlier poll saw it so, the start and the commit both moved since the last, in either order.
     let was_seen_below_start = new.unread_from < old.log.start;
     let is_back_in_log = new.commit >= new.log.start;
     // A slow consumer can take long to come to a partition, and its steps on the others say what to expect.
@@ -129,6 +132,7 @@ fn from_below_start(old: &Cursor, habits: Habits, new: &Facts) -> (Step, Habits)
 
     // Reading: the group deleted the records itself, after it had read them.
     if !was_seen_below_start && is_purge(old, habits, new, is_too_large) {
+        // A large step with the retention unknown may yet have been a reset, so it makes no habit.
         return (
             Step::Purged,
             if is_too_large && new.expiry == Expiry::Unknown { habits } else { habits.with_purge(new) },
@@ -142,6 +146,10 @@ fn from_below_start(old: &Cursor, habits: Habits, new: &Facts) -> (Step, Habits)
             Habits { outran_retention_at: expected_step.map(|_| new.now).or(habits.outran_retention_at), ..habits },
         );
     }
+    // Reading: lagwatch was down for longer than the retention, and the traffic rose meanwhile.
+    if !was_seen_below_start && may_have_kept_up_unseen(old, new) {
+        return (Step::Read, habits);
+    }
     // A new member starts from the commit, so it cannot have been reading ahead of it.
     let has_started_afresh = was_seen_below_start && old.was_deserted && new.has_members();
     let step = if is_too_large || has_started_afresh || (new.was_overdue && is_back_in_log) {
@@ -149,13 +157,22 @@ fn from_below_start(old: &Cursor, habits: Habits, new: &Facts) -> (Step, Habits)
     } else if expected_step.is_some() && may_hide_a_reset(old, new) {
         Step::Overtaken(overtaking(old, new, Certainty::Possible))
     } else if expected_step.is_none() && was_seen_below_start && is_back_in_log && new.has_members() {
-        // The first step that is seen shows nothing of how far the group had read, so no loss is counted.
+        // It has reset. But with no earlier step, nothing shows how far it had read, so no loss is counted.
         Step::Overtaken(Overtaking { reset: Certainty::Certain, deleted: 0..0, skipped: 0..0 })
     } else {
         // An ordinary step, by a consumer that had fetched the records before they went.
         Step::Read
     };
     (step, habits)
+}
+
+/// A group that keeps up moves as far as the producers do, so its earlier steps set no limit. Only its top speed would.
+fn may_have_kept_up_unseen(old: &Cursor, new: &Facts) -> bool {
+    let was_well = old.ordinary_step > 0.0 && old.keeps_up() && !old.was_deserted && !new.was_overdue;
+    let size = (new.commit - new.unread_from) as f64;
+    let is_within_reach = old.reach(new.interval).is_none_or(|reach| size <= reach as f64 * RESET_FACTOR);
+    let was_written_unseen = old.log.end <= new.log.start && new.expiry == Expiry::Due;
+    old.follows_blind_time(new) && was_well && was_written_unseen && is_within_reach && lands_near_end(old, new, 0.0)
 }
 
 fn is_purge(old: &Cursor, habits: Habits, new: &Facts, is_too_large: bool) -> bool {

@@ -75,7 +75,7 @@ impl Commits {
         let (mut cursors, moment, before) = (self.cursors.get(), context.moment(), self.overview);
         let known_partitions = cursors.len();
         cursors.resize_with(logs.partitions.len(), || None);
-        let mut summary = Summary::new(cursors.len(), round, self.shared.ending, moment);
+        let mut summary = Summary::new(cursors.len(), round, &self.shared, moment);
         let (mut measured, mut landing) = (Measured::default(), Landing::None);
         let (mut has_doubts, mut is_hidden) = (false, false);
 

@@ -1,7 +1,7 @@
 //! Takes one cursor through one poll: gathers the facts, has the step classified and accounted for, and learns from it.
 
 use super::account::{Account, Place};
-use super::batch::{Totals, Trigger};
+use super::batch::{Move, Totals, Trigger};
 use super::classify::{before_first_commit, classify, suspected_skip};
 use super::cursor::{Commitment, Cursor};
 use super::ending::{Ending, Landing};
@@ -198,10 +198,13 @@ fn end_wait(cursor: &mut Cursor, step: &Step, facts: &Facts, trigger: &mut Trigg
     if was_reading {
         let (size, wait) =
             (facts.commit.abs_diff(cursor.commit()) as f32, (facts.now - since + facts.interval).as_secs_f32());
-        cursor.batch.learn(size, wait, facts.next_record >= facts.log.end, facts.interval, trigger);
+        let reaches_end = facts.next_record >= facts.log.end;
+        cursor.batch.learn(Move { size, wait, last_wait: cursor.last_gap, reaches_end }, facts.interval, trigger);
     }
     let (was_filling, held) = (cursor.batch.is_filling(cursor.read_at), cursor.hold.time());
-    let filled_a_batch = was_filling && *trigger == Trigger::Size;
+    // A member that joined only at the end is a job, whose runs merely happen to be of one size.
+    let was_there = held.is_zero() || held >= (facts.now - since) / 2;
+    let filled_a_batch = was_filling && was_there && *trigger == Trigger::Size;
     cursor.hold.last_seconds = if was_filling && !filled_a_batch { cursor.hold.seconds } else { 0.0 };
     EndedWait { since, held, was_reading, filled_a_batch }
 }

@@ -68,6 +68,10 @@ impl GroupTopic {
         self.incarnation == logs.incarnation
     }
 
+    pub fn is_promised(&self) -> bool {
+        self.settings.as_ref().is_some_and(|resolved| resolved.policy.promises.any_threshold)
+    }
+
     pub fn update(
         &mut self,
         observed: &ObservedTopic<'_>,

@@ -48,14 +48,16 @@ pub struct Groups {
 }
 
 impl Groups {
+    pub fn restore(&mut self, name: Name, group: Group) {
+        // So one that the checkpoint lacks has begun since.
+        self.follows_full_poll = true;
+        self.groups.insert(name, group);
+    }
+
     pub fn update(&mut self, seen: &Observation, logs: &mut Logs, context: &mut Context<'_>) -> Vec<GroupReport> {
         let expected = &context.settings.expected_groups;
         for name in seen.groups.iter().map(|group| &group.name).chain(expected) {
             self.groups.entry(name.clone()).or_default();
-        }
-        if context.now - self.sought_successors_at >= context.interval * POLLS_PER_SEARCH {
-            self.sought_successors_at = context.now;
-            successors::find(&mut self.groups, context.now);
         }
         let (mut reports, mut remembered) = (Vec::with_capacity(self.groups.len()), 0);
         self.groups.retain(|name, group| {
@@ -83,6 +85,11 @@ impl Groups {
             }
             kept
         });
+        // After the groups, so that it knows of one that has begun while lagwatch was down.
+        if context.now - self.sought_successors_at >= context.interval * POLLS_PER_SEARCH {
+            self.sought_successors_at = context.now;
+            successors::find(&mut self.groups, context.now);
+        }
         self.follows_full_poll = !seen.listed_by.is_empty() && seen.listed_by.len() == seen.topology.brokers.len();
         reports
     }

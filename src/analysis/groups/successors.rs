@@ -10,13 +10,15 @@ use crate::model::{Name, Time};
 
 /// A new version can run beside the old for a while.
 const OVERLAP: Duration = Duration::from_hours(6);
+/// A nightly job's new version first runs a day after the old.
+const NEXT_RUN: Duration = Duration::from_hours(30);
 /// A successor that begins within this of the other's end is the same application, and inherits its routine.
 const HANDOVER: Duration = Duration::from_mins(35);
 /// Of each family on each topic, so that thousands of like names cost no more than a few.
 const NEWEST: usize = 16;
 
 struct Living<'a> {
-    born: Option<Time>,
+    began: Option<Time>,
     name: &'a Name,
 }
 
@@ -26,9 +28,9 @@ pub fn find(groups: &mut BTreeMap<Name, Group>, now: Time) {
     let topics: HashSet<_> = stopped().map(|(_, own)| &own.topic).collect();
     let mut living = HashMap::<_, Vec<_>>::new();
     for (name, own) in all().filter(|(_, own)| topics.contains(&own.topic) && is_living(own, now)) {
-        living.entry((&own.topic, family(name))).or_default().push(Living { born: own.judge.born(), name });
+        living.entry((&own.topic, family(name))).or_default().push(Living { began: own.judge.began(), name });
     }
-    living.values_mut().for_each(|family| family.sort_unstable_by_key(|group| std::cmp::Reverse(group.born)));
+    living.values_mut().for_each(|family| family.sort_unstable_by_key(|group| std::cmp::Reverse(group.began)));
 
     let found = stopped().map(|(name, own)| {
         let kin = living.get(&(&own.topic, family(name))).into_iter().flatten().take(NEWEST);
@@ -48,7 +50,7 @@ pub fn find(groups: &mut BTreeMap<Name, Group>, now: Time) {
         if let Some((heir, routine)) = inheritance
             && let Some(own) = groups.get_mut(&heir).and_then(|group| group.topic_mut(&topic))
         {
-            own.judge.routine.inherit(&routine);
+            own.judge.inherit(&routine);
         }
     }
 }
@@ -62,12 +64,18 @@ fn succeeds(other: &Living<'_>, name: &str, own: &GroupTopic) -> bool {
         // A pod that was scaled away has no replacement, and its name will never be back.
         Some(Kinship::Generated) => true,
         Some(Kinship::Similar) => {
-            other.born > own.judge.born() && other.born > own.judge.last_life().map(|time| time - OVERLAP)
+            let is_in_time = |(began, ended): (Time, Time)| (ended - OVERLAP..ended + NEXT_RUN).contains(&began);
+            // A likeness is only a guess, and must not undo a promise.
+            other.began > own.judge.began()
+                && other.began.zip(own.judge.last_life()).is_some_and(is_in_time)
+                && !own.is_promised()
         }
         None => false,
     }
 }
 
 fn is_handover(other: &Living<'_>, own: &GroupTopic) -> bool {
-    other.born.zip(own.judge.last_life()).is_some_and(|(born, ended)| (born - ended).max(ended - born) < HANDOVER)
+    // If it stopped while lagwatch was down, its absence was first seen much later than its last sign of life.
+    let ended = own.judge.last_life().max(own.judge.routine.absent_since);
+    other.began.zip(ended).is_some_and(|(began, ended)| (began - ended).max(ended - began) < HANDOVER)
 }

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::batch::Trigger;
 use super::cursor::{Commitment, Cursor};
 use super::ending::Ending;
-use super::follower::Round;
+use super::follower::{Round, Shared};
 use super::forecast::{Outlook, UnreadLog};
 use crate::analysis::context::Moment;
 use crate::analysis::logs::Log;
@@ -18,6 +19,7 @@ pub struct Summary {
     timescale: Timescale,
     retention: Option<Retention>,
     ending: Ending,
+    trigger: Trigger,
     moment: Moment,
     is_dated: bool,
     /// Summed over all partitions, with or without a forecast of loss.
@@ -26,13 +28,14 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn new(partitions: usize, round: &Round<'_>, ending: Ending, moment: Moment) -> Self {
+    pub fn new(partitions: usize, round: &Round<'_>, shared: &Shared, moment: Moment) -> Self {
         Self {
             report: ProgressReport { partitions: Vec::with_capacity(partitions), ..ProgressReport::default() },
             partitions: Vec::with_capacity(partitions),
             timescale: round.timescale,
             retention: round.retention,
-            ending,
+            ending: shared.ending,
+            trigger: shared.trigger,
             moment,
             is_dated: true,
             needed_rate: 0.0,
@@ -115,6 +118,7 @@ impl Summary {
             held: cursor.hold.time(),
             last_held: cursor.hold.last_time(),
             is_filling: cursor.batch.is_filling(moment.now),
+            moves_by_size: self.trigger == Trigger::Size,
             has_moved: cursor.last_gap > 0.0,
             is_owned: cursor.is_owned,
             keeps_up: cursor.keeps_up(),

@@ -155,8 +155,11 @@ impl Routine {
         by_rhythm.into_iter().chain(self.timetable.usual(&self.question(began))).max_by_key(|usual| usual.due)
     }
 
-    pub fn may_be_usual(&self, began: Time) -> bool {
-        self.timetable.may_be_usual(&self.question(began))
+    /// Only an earlier pause that came close to a page can excuse this one.
+    pub fn may_be_usual(&self, began: Time, has_member: bool, now: Time) -> bool {
+        let is_like =
+            |pause: &Pause| if has_member { pause.held >= SHORTEST_PAUSE } else { pause.length() >= HOUR / 2 };
+        self.timetable.may_be_usual(&self.question(began), is_like, now)
     }
 
     pub fn is_punctual(&self) -> bool {
@@ -217,6 +220,7 @@ impl Routine {
             began,
             idle_since: self.idle_since.unwrap_or(began).min(began),
             tolerance,
+            runs_all_day: self.beat(began).is_some_and(|beat| beat.period < WITHIN_A_DAY),
             kind,
             record: self.record.age(began),
         }
@@ -271,8 +275,11 @@ impl Routine {
         let was_usual =
             kind != Kind::RoundTheClock || self.usual(pause.began).is_some_and(|usual| pause.ended <= usual.due);
         let period = pause.ended - self.run_before(pause.began).unwrap_or(pause.began);
-        let in_rhythm = self.beat(pause.began).is_some_and(|beat| beat.period < WITHIN_A_DAY)
-            && self.rhythm.usual(pause.began).is_some_and(|usual| pause.ended <= usual.due);
+        // A run that was only late says nothing of that time of the week.
+        let in_rhythm = self.beat(pause.began).is_some_and(|beat| {
+            let is_in_time = self.rhythm.usual(pause.began).is_some_and(|usual| pause.ended <= usual.due);
+            beat.period < WITHIN_A_DAY && (is_in_time || (kind == Kind::Job && period < beat.period.mul_f64(1.7)))
+        });
         if !in_rhythm {
             self.timetable.add(pause);
         }

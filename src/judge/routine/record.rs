@@ -45,7 +45,9 @@ impl Record {
 
     /// It has just moved, or has a member and nothing to read.
     pub fn note_running(&mut self, now: Time) {
-        if self.unbroken >= DAY - Duration::from_mins(1) {
+        // One that has never kept up may be a job on its first backfill.
+        let needed = if self.is_job() { DAY * 3 } else { DAY };
+        if self.unbroken >= needed - Duration::from_mins(1) {
             self.round_the_clock_at = Some(now);
         }
     }

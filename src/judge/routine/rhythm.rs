@@ -49,9 +49,16 @@ impl Rhythm {
         if pause < period / 3 {
             return Some(Usual { ends: began + pause, due: began + pause.mul_f64(1.5), keeps_members });
         }
-        let next_run = self.run_before(began).map_or(began + pause, |last_run| last_run + period);
+        let next_run =
+            self.run_before(began).map_or(began + pause, |last_run| last_run + period - self.delay(last_run, period));
         // A job that sleeps after its work starts later when the work took longer.
         Some(Usual { ends: next_run, due: (next_run + lateness).max(began + pause.mul_f64(1.1)), keeps_members })
+    }
+
+    /// How much of a run's start is likely to have been time in a queue, which does not put off the next.
+    fn delay(&self, run: Time, period: Duration) -> Duration {
+        let since_last = self.run_before(run - period / 2).map_or(period, |last_run| run - last_run);
+        if since_last < period.mul_f64(REGULAR) { since_last.saturating_sub(period) / 2 } else { Duration::ZERO }
     }
 
     /// When the last run before this time started.

@@ -27,6 +27,8 @@ pub struct Question {
     /// On a quiet topic, or after a gap in watching, it may really have begun as early as this.
     pub idle_since: Time,
     pub tolerance: Duration,
+    /// Whether it runs several times a day.
+    pub runs_all_day: bool,
     pub kind: Kind,
     /// How long the group had been watched by then.
     pub record: Duration,
@@ -75,7 +77,7 @@ impl Timetable {
                     only.pause.length() >= SHORTEST_WEEKEND && end_of_weekend(question.began).is_some()
                 }
                 Kind::Service => only.pause.length() >= LONGEST_GRACE,
-                Kind::Job => true,
+                Kind::Job => !question.runs_all_day || end_of_weekend(question.began).is_some(),
             };
             is_telling && only.is_same_pause && question.record < WEEK * 2 + DAY
         };
@@ -87,11 +89,14 @@ impl Timetable {
 
     /// Whether it made the same pause on its first day or its only weekend, so that the record cannot yet tell an outage
     /// from a habit.
-    pub fn may_be_usual(&self, question: &Question) -> bool {
+    pub fn may_be_usual(&self, question: &Question, is_like: impl Fn(&Pause) -> bool, now: Time) -> bool {
         let first_day_ended = question.began - question.record + DAY;
-        let on_first_day =
-            || self.precedents(question, DAY).iter().any(|precedent| precedent.pause.began < first_day_ended);
-        let last_weekend = || end_of_weekend(question.began).is_some() && !self.precedents(question, WEEK).is_empty();
+        let excuses = |Precedent { pause, ends, .. }: &Precedent<'_>| {
+            is_like(pause) && now < *ends + HOUR.max(pause.length() / 2)
+        };
+        let like = |period| self.precedents(question, period).into_iter().filter(excuses);
+        let on_first_day = || like(DAY).any(|precedent| precedent.pause.began < first_day_ended);
+        let last_weekend = || end_of_weekend(question.began).is_some() && like(WEEK).next().is_some();
         (question.record < WEEK + DAY && on_first_day()) || (question.record < WEEK * 2 + DAY && last_weekend())
     }
 
@@ -112,7 +117,9 @@ impl Timetable {
             let again = recurrence(pause.began, period, began + tolerance)?;
             let is_same_pause = idle_since <= again + tolerance;
             let ends = if began - again <= tolerance { began } else { again } + pause.length();
-            let counts = ends > began && (is_same_pause || kind != Kind::RoundTheClock);
+            // One that has run so close to its usual start has started, as when the clocks have gone forward.
+            let is_usually_off = kind != Kind::RoundTheClock && ends > began + DRIFT;
+            let counts = (is_same_pause && ends > began) || is_usually_off;
             counts.then_some((again - pause.began, Precedent { pause, ends, is_same_pause }))
         });
         let mut found: Vec<_> = found.collect();

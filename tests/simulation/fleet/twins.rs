@@ -166,6 +166,13 @@ impl Twin {
         if self.application.main().commits == super::consumer::Commits::WhenDone {
             self.application.main().commits = super::consumer::Commits::Every(MINUTE);
         }
+        // A skip shows only with the next commit, which a sink makes once it has a batch.
+        let has_yet_to_commit = |Application { consumers, logs, .. }: &Application| {
+            consumers.last().unwrap().any(logs, |reader, log| reader.commit < Some(log.range.start))
+        };
+        while has_yet_to_commit(&self.application) {
+            self.tick();
+        }
         (0..HOUR / 5).for_each(|_| self.tick());
         let told = || self.monitor.losses.values().filter(|loss| *loss.group == name);
         let (truth, at_least, at_most) = (
