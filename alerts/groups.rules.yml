@@ -73,6 +73,40 @@ groups:
             {{ if $lag }}Its oldest unread record has waited {{ $lag }}. {{ end }}{{ if $headroom }}Retention may delete
             unread records {{ $headroom }}. {{ end }}Start its consumers, or delete the group if it is retired.
 
+      - alert: KafkaConsumerGroupPossiblyStalled
+        expr: max without (instance, pod) (max_over_time(lagwatch_group_condition{condition="possibly_stalled"}[5m]))
+        labels:
+          severity: warning
+        annotations:
+          summary: 'Group {{ $labels.consumergroup }} may have stopped committing on {{ $labels.topic }} in cluster {{ $labels.kafka_cluster }}.'
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaConsumerGroupPossiblyStalled.md'
+          page_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/group?cluster={{ urlquery $labels.kafka_cluster }}&group={{ urlquery $labels.consumergroup }}'
+          description: >-
+            {{ $of_group_on_topic := printf "kafka_cluster=%+q,consumergroup=%+q,topic=%+q" $labels.kafka_cluster $labels.consumergroup $labels.topic -}}
+            {{ $partition := "" }}{{ range printf "topk(1, 2 * lagwatch_group_stall_info{%[1]s} or last_over_time(lagwatch_group_stall_info{%[1]s}[5m]))" $of_group_on_topic | query }}{{ $partition = label "partition" . }}{{ end -}}
+            {{ $member := "" }}{{ range printf "topk(1, 2 * lagwatch_group_stall_info{%[1]s} or last_over_time(lagwatch_group_stall_info{%[1]s}[5m]))" $of_group_on_topic | query }}{{ $member = and (label "client_host" .) (print (label "client_id" .) " on " (label "client_host" .)) }}{{ end -}}
+            Group {{ $labels.consumergroup }} may have stopped committing on {{ $labels.topic }} in cluster
+            {{ $labels.kafka_cluster }}.
+            {{ if $partition }}Partition {{ $partition }} has waited longest{{ if $member }}, held by
+            {{ $member }}{{ end }}. {{ end }}Its record cannot tell whether this is usual. If it must not happen, set
+            stall_after for the group, and it pages.
+
+      - alert: KafkaConsumerGroupUncommitted
+        expr: max without (instance, pod) (max_over_time(lagwatch_group_condition{condition="uncommitted"}[5m]))
+        labels:
+          severity: warning
+        annotations:
+          summary: 'Group {{ $labels.consumergroup }} has no commit on partitions of {{ $labels.topic }} with records, in cluster {{ $labels.kafka_cluster }}.'
+          runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaConsumerGroupUncommitted.md'
+          page_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/group?cluster={{ urlquery $labels.kafka_cluster }}&group={{ urlquery $labels.consumergroup }}'
+          description: >-
+            {{ $of_group_on_topic := printf "kafka_cluster=%+q,consumergroup=%+q,topic=%+q" $labels.kafka_cluster $labels.consumergroup $labels.topic -}}
+            {{ $uncommitted := "" }}{{ range printf "max(last_over_time(lagwatch_group_uncommitted_partitions{%[1]s}[5m])) > 0" $of_group_on_topic | query }}{{ $uncommitted = value . | printf "%.0f" }}{{ end -}}
+            Group {{ $labels.consumergroup }} has no commit on partitions of {{ $labels.topic }} with records, in
+            cluster {{ $labels.kafka_cluster }}.
+            {{ if $uncommitted }}Partitions without a commit: {{ $uncommitted }}. {{ end }}Check that it reads them:
+            after a restart it would begin there at auto.offset.reset.
+
       - alert: KafkaConsumerGroupRebalancing
         expr: max without (instance, pod) (max_over_time(lagwatch_group_condition{condition="rebalancing"}[5m]))
         labels:

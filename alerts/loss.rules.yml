@@ -91,12 +91,13 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: 'Cluster {{ $labels.kafka_cluster }} will soon drop the commits of idle group {{ $labels.consumergroup }}.'
+          summary: 'Cluster {{ $labels.kafka_cluster }} will soon drop commits that group {{ $labels.consumergroup }} has not renewed.'
           runbook_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/docs/runbooks/KafkaConsumerGroupOffsetsExpiring.md'
           page_url: '{{ or $externalLabels.lagwatch_url "http://localhost:9308" }}/group?cluster={{ urlquery $labels.kafka_cluster }}&group={{ urlquery $labels.consumergroup }}'
           description: >-
             {{ $of_group := printf "kafka_cluster=%+q,consumergroup=%+q" $labels.kafka_cluster $labels.consumergroup -}}
             {{ $expires := "" }}{{ range printf "min(last_over_time(lagwatch_group_offsets_expiry_timestamp_seconds{%[1]s}[5m])) - time()" $of_group | query }}{{ $expires = or (and (lt (value .) 1.0) "at any moment") (value . | printf "%.0f" | humanizeDuration | reReplaceAll `^(\S+)( [1-9]\d*[hm])?.*` "$1$2" | print "in about ") }}{{ end -}}
-            Cluster {{ $labels.kafka_cluster }} will soon drop the commits of idle group {{ $labels.consumergroup }}.
+            Cluster {{ $labels.kafka_cluster }} will soon drop commits that group {{ $labels.consumergroup }} has not
+            renewed.
             {{ if $expires }}They go {{ $expires }}. {{ end }}It would then skip or repeat records. Start a consumer to
             keep them, or delete the group if it is retired.

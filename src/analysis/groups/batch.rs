@@ -76,20 +76,21 @@ impl Batch {
         let Move { size, wait, last_wait, reaches_end } = step;
         let ratio = |one: f32, other: f32| (one / other).max(other / one);
         let (sizes, waits) = (ratio(size, self.earlier.0), ratio(wait, self.earlier.1));
-        // Several batches can fall within one poll.
-        let is_single = wait > interval.as_secs_f32() * 2.0;
+        // Several batches can fall within one poll, and make steps of different sizes.
+        let [is_single, is_long] = [2.0, 4.0].map(|polls| wait > interval.as_secs_f32() * polls);
         let committed_the_rest = self.small_steps > 0 && last_wait <= PROMPT;
         let is_prompt = self.was_idle && (reaches_end || committed_the_rest) && wait <= PROMPT;
-        if is_prompt || (is_single && waits < SAME && sizes > DIFFERENT) {
+        if is_prompt || (is_long && waits < SAME && sizes > DIFFERENT) {
             *trigger = match *trigger {
                 Trigger::Unknown | Trigger::Size => Trigger::MaybeTimer,
                 Trigger::MaybeTimer => Trigger::Timer(wait),
                 Trigger::Timer(earlier) => Trigger::Timer(wait.max(earlier * 0.9)),
             };
-        } else if is_single && wait > PROMPT && sizes < SAME && waits > DIFFERENT && size >= SMALLEST_BATCH {
+        } else if is_single && !self.was_idle && sizes < SAME && waits > DIFFERENT && size >= SMALLEST_BATCH {
             *trigger = Trigger::Size;
         }
-        if sizes.max(waits) > DIFFERENT {
+        // After a silence, the wait is only the part since the first record.
+        if sizes.max(waits) > DIFFERENT && !(self.was_idle && wait <= PROMPT) {
             self.earlier = (size, wait);
         }
         (self.small_steps, self.largest_small_step) = (self.small_steps + 1, self.largest_small_step.max(size));

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use super::calendar::{DAY, HOUR, WEEK, end_of_weekend, recurrence, recurs_at};
+use super::calendar::{DAY, DRIFT, HOUR, WEEK, end_of_weekend, recurrence, recurs_at};
 use super::pause::{Pause, Usual};
 use crate::model::Time;
 

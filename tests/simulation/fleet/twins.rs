@@ -136,8 +136,8 @@ impl Twin {
         }
         // When the clocks go forward the run is due an hour sooner, which nothing can know.
         let skipped = (local(&self) - now) - (self.application.second - began);
-        self.wait_for(period / 2 + skipped.max(0), |_| true, |_| {})
-            .map(|seconds| (seconds - skipped.max(0)) * 2_000 / period)
+        let share = (self.wait_for(period * 2, |_| true, |_| {})? - skipped.max(0)) * 2_000 / period;
+        Some(share).filter(|&share| share <= 1_000).ok_or(format!("it took {share} thousandths of that"))
     }
 
     /// It comes back after the loss, and resets to the end.
