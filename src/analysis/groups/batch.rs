@@ -51,6 +51,8 @@ pub struct Batch {
     earlier: (f32, f32),
     /// Whether it has stood at the end since its last step.
     pub was_idle: bool,
+    /// Whether its last step was seen when it was made. If not, the wait since then seems shorter than it is.
+    pub is_timed: bool,
     /// When there was last less to read than a batch.
     pub filling_at: Option<Time>,
 }
@@ -78,6 +80,8 @@ impl Batch {
         let (sizes, waits) = (ratio(size, self.earlier.0), ratio(wait, self.earlier.1));
         // Several batches can fall within one poll, and make steps of different sizes.
         let [is_single, is_long] = [2.0, 4.0].map(|polls| wait > interval.as_secs_f32() * polls);
+        // After a silence, the wait is only the part since the first record.
+        let is_whole = std::mem::replace(&mut self.is_timed, true) && !(self.was_idle && wait <= PROMPT);
         let committed_the_rest = self.small_steps > 0 && last_wait <= PROMPT;
         let is_prompt = self.was_idle && (reaches_end || committed_the_rest) && wait <= PROMPT;
         if is_prompt || (is_long && waits < SAME && sizes > DIFFERENT) {
@@ -86,11 +90,10 @@ impl Batch {
                 Trigger::MaybeTimer => Trigger::Timer(wait),
                 Trigger::Timer(earlier) => Trigger::Timer(wait.max(earlier * 0.9)),
             };
-        } else if is_single && !self.was_idle && sizes < SAME && waits > DIFFERENT && size >= SMALLEST_BATCH {
+        } else if is_single && is_whole && sizes < SAME && waits > DIFFERENT && size >= SMALLEST_BATCH {
             *trigger = Trigger::Size;
         }
-        // After a silence, the wait is only the part since the first record.
-        if sizes.max(waits) > DIFFERENT && !(self.was_idle && wait <= PROMPT) {
+        if sizes.max(waits) > DIFFERENT && is_whole {
             self.earlier = (size, wait);
         }
         (self.small_steps, self.largest_small_step) = (self.small_steps + 1, self.largest_small_step.max(size));
@@ -116,8 +119,15 @@ impl Batch {
     }
 
     pub fn save(&self) -> stored::Batch {
-        let Self { size, small_steps, largest_small_step, earlier: (earlier_size, earlier_wait), was_idle, filling_at } =
-            *self;
+        let Self {
+            size,
+            small_steps,
+            largest_small_step,
+            earlier: (earlier_size, earlier_wait),
+            was_idle,
+            filling_at,
+            ..
+        } = *self;
         stored::Batch { size, small_steps, largest_small_step, earlier_size, earlier_wait, was_idle, filling_at }
     }
 
@@ -130,6 +140,7 @@ impl Batch {
             largest_small_step,
             earlier: (earlier_size, earlier_wait),
             was_idle,
+            is_timed: false,
             filling_at,
         }
     }

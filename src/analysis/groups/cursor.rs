@@ -241,6 +241,7 @@ impl Cursor {
             self.hold.restart();
             (self.emptied_at, self.batch.filling_at) = (is_emptied.then_some(new.now), None);
         }
+        self.batch.is_timed &= !(has_moved && self.follows_blind_time(new));
         self.batch.was_idle = !has_moved && (self.batch.was_idle || !has_backlog);
         if has_backlog {
             self.waiting_since.get_or_insert(new.now);

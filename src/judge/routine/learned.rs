@@ -151,8 +151,12 @@ impl Routine {
 
     /// Absent if the routine has no pause that begins at this time.
     pub fn usual(&self, began: Time) -> Option<Usual> {
-        let by_rhythm = self.beat(began).and_then(|_| self.rhythm.usual(began));
-        by_rhythm.into_iter().chain(self.timetable.usual(&self.question(began))).max_by_key(|usual| usual.due)
+        let (beat, question) = (self.beat(began), self.question(began));
+        // For a frequent job, the timetable adds only the nights and weekends that it takes off.
+        let is_frequent_job = question.kind == Kind::Job && question.runs_all_day;
+        let shortest = beat.filter(|_| is_frequent_job).map_or(Duration::ZERO, |beat| beat.period.mul_f64(1.5));
+        let by_timetable = self.timetable.usual(&question).filter(|usual| usual.ends - began >= shortest);
+        beat.and_then(|_| self.rhythm.usual(began)).into_iter().chain(by_timetable).max_by_key(|usual| usual.due)
     }
 
     /// Only an earlier pause that came close to a page can excuse this one.
