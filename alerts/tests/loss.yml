@@ -283,11 +283,11 @@ tests:
         exp_alerts: &offsets_expiring
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, condition: offsets_expiring, severity: warning}
             exp_annotations:
-              summary: Cluster prod will soon drop the commits of idle group billing.
+              summary: Cluster prod will soon drop commits that group billing has not renewed.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupOffsetsExpiring.md
               page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                Cluster prod will soon drop the commits of idle group billing. They go in about 1d. It would then skip
+                Cluster prod will soon drop commits that group billing has not renewed. They go in about 1d. It would then skip
                 or repeat records. Start a consumer to keep them, or delete the group if it is retired.
       - {eval_time: 7m, alertname: KafkaConsumerGroupOffsetsExpiring, exp_alerts: *offsets_expiring}  # missed scrape
       - {eval_time: 13m, alertname: KafkaConsumerGroupOffsetsExpiring, exp_alerts: *offsets_expiring}
@@ -303,11 +303,11 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, condition: offsets_expiring, severity: warning}
             exp_annotations:
-              summary: Cluster prod will soon drop the commits of idle group billing.
+              summary: Cluster prod will soon drop commits that group billing has not renewed.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupOffsetsExpiring.md
               page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                Cluster prod will soon drop the commits of idle group billing. It would then skip or repeat records.
+                Cluster prod will soon drop commits that group billing has not renewed. It would then skip or repeat records.
                 Start a consumer to keep them, or delete the group if it is retired.
 
   - name: an expiry that is due reads as any moment
@@ -321,11 +321,11 @@ tests:
         exp_alerts:
           - exp_labels: {kafka_cluster: prod, consumergroup: billing, condition: offsets_expiring, severity: warning}
             exp_annotations:
-              summary: Cluster prod will soon drop the commits of idle group billing.
+              summary: Cluster prod will soon drop commits that group billing has not renewed.
               runbook_url: http://localhost:9308/docs/runbooks/KafkaConsumerGroupOffsetsExpiring.md
               page_url: http://localhost:9308/group?cluster=prod&group=billing
               description: >-
-                Cluster prod will soon drop the commits of idle group billing. They go at any moment. It would then skip
+                Cluster prod will soon drop commits that group billing has not renewed. They go at any moment. It would then skip
                 or repeat records. Start a consumer to keep them, or delete the group if it is retired.
 
   - name: a hostile group name stays text in the forecast queries

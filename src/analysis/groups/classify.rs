@@ -171,7 +171,7 @@ fn may_have_kept_up_unseen(old: &Cursor, new: &Facts) -> bool {
     let was_well = old.ordinary_step > 0.0 && old.keeps_up() && !old.was_deserted && !new.was_overdue;
     let size = (new.commit - new.unread_from) as f64;
     let is_within_reach = old.reach(new.interval).is_none_or(|reach| size <= reach as f64 * RESET_FACTOR);
-    let was_written_unseen = old.log.end <= new.log.start && new.expiry == Expiry::Due;
+    let was_written_unseen = old.log.end <= new.log.start && new.expiry != Expiry::NotDue;
     old.follows_blind_time(new) && was_well && was_written_unseen && is_within_reach && lands_near_end(old, new, 0.0)
 }
 
