@@ -129,7 +129,7 @@ impl Judge {
             loss: forecasts.judge(progress.partitions, &each_wait),
             is_growing,
             is_hidden: unknown > 0,
-            is_warming_up: is_young && !limits.is_promised() && !self.is_late,
+            is_warming_up: is_young && !limits.is_promised() && !limits.policy.promises.trend && !self.is_late,
             has_left_named_topic,
             may_have_successor,
         });
