@@ -102,7 +102,6 @@ fn run(kind: &Kind, seed: u64, results: &Mutex<Results>) {
 }
 
 #[test]
-#[ignore = "it needs an optimised build, which scripts/test makes"]
 fn no_healthy_group_pages_and_each_sick_twin_is_caught() {
     let only = std::env::var("KIND").ok();
     let is_wanted = |kind: &&Kind| only.as_ref().is_none_or(|only| only.split(',').any(|name| name == kind.name));
